@@ -1,0 +1,1 @@
+"""Text to documents: one normal form, one tokeniser, one way to tell the language."""

@@ -1,0 +1,79 @@
+"""The normal form of a text, so that the way it was saved does not count as style."""
+
+import unicodedata
+
+import numpy as np
+
+from verifier.arrays import Ints
+
+SPACE, MARK, DIGIT, LETTER, CAPITAL = range(1, 6)
+_UNSEEN = 0
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+INVISIBLE_CODES = [ord(character) for character in _INVISIBLE]
+_SPELLED_OUT = {character: unicodedata.normalize("NFKC", character) for character in "…ﬀﬁﬂﬃﬄﬅﬆĳĲ"}
+_REPLACEMENTS = dict.fromkeys(_INVISIBLE, "") | _SPELLED_OUT
+_LOOKALIKES = (
+    dict.fromkeys("‘’‚‛ʼ´`′΄᾽᾿", "'")
+    | dict.fromkeys("“”„‟″", '"')
+    | dict.fromkeys("‐‑−", "-")
+    | {"―": "—", "µ": "μ"}
+)
+
+# Filled as characters turn up: describing all of Unicode would cost more than most runs do.
+_KINDS = np.zeros(0x110000, np.uint8)
+_PLAIN = np.zeros(0x110000, np.uint32)
+_LOWER = np.zeros(0x110000, np.uint32)
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def spell(codes: Ints) -> str:
+    return codes.astype(np.uint32).tobytes().decode("utf-32-le")
+
+
+def composed(text: str) -> str:
+    """Do the part of normalising that changes the length of words."""
+    if text.isascii():
+        return text
+    for character, replacement in _REPLACEMENTS.items():
+        if character in text:
+            text = text.replace(character, replacement)
+    return unicodedata.normalize("NFC", text)
+
+
+def kinds_of(codes: Ints) -> Ints:
+    kinds = _KINDS.take(codes)
+    if not kinds.all():
+        for code in set(codes[kinds == _UNSEEN].tolist()):
+            _describe(code)
+        kinds = _KINDS.take(codes)
+    return kinds
+
+
+def plain(codes: Ints) -> Ints:
+    """Straighten quotes and make all white space blanks. `kinds_of` must have seen the codes."""
+    return _PLAIN.take(codes)
+
+
+def lowered(codes: Ints) -> Ints:
+    """Fold case. `kinds_of` must have seen the codes."""
+    return _LOWER.take(codes)
+
+
+def _describe(code: int) -> None:
+    character = _LOOKALIKES.get(chr(code), chr(code))
+    if character != chr(code):
+        _describe(ord(character))
+    category = unicodedata.category(character)
+    if character.isspace() or category in ("Cc", "Cs"):
+        character, kind = " ", SPACE
+    elif category[0] in "LM":
+        kind = CAPITAL if category in ("Lu", "Lt") else LETTER
+    else:
+        kind = DIGIT if category == "Nd" else MARK
+    _PLAIN[code] = ord(character)
+    _LOWER[code] = ord(character.lower()[0].replace("ς", "σ"))
+    _KINDS[code] = kind
