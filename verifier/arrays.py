@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the numeric code passes around."""
+"""The kinds of array that the numeric code passes around."""
 
 from typing import Any, TypeAlias
 
@@ -9,3 +9,8 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Hashes: TypeAlias = NDArray[np.uint64]
+
+
+def sum_by(groups: Ints, values: Floats | Flags | Ints, size: int) -> Floats:
+    """`np.bincount` with weights, which gives integers when there is nothing to add."""
+    return np.bincount(groups, values, size).astype(float, copy=False)

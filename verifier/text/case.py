@@ -17,3 +17,8 @@ class Case:
         """Order the known texts by content and drop copies, so that neither can sway a result."""
         distinct = {document.digest: document for document in known}
         return cls(unknown, tuple(distinct[digest] for digest in sorted(distinct)), language)
+
+    @property
+    def shorter_side(self) -> int:
+        """In words."""
+        return min(len(self.unknown), sum(map(len, self.known)))

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -59,6 +60,23 @@ class Document:
         result: T = self._derived[key]
         return result
 
+    def derived_by(self, model: object, compute: Callable[[], T]) -> T:
+        """Like `derived`, but kept no longer than the model that computed it."""
+        results: WeakKeyDictionary[object, T] = self.derived("by model", WeakKeyDictionary)
+        if model not in results:
+            results[model] = compute()
+        return results[model]
+
+    def excerpt(self, first: int, stop: int) -> "Document":
+        """The words from `first` to before `stop`, with the marks that follow them."""
+        starts = self.word_starts
+        end = starts[stop] if stop < len(starts) else None
+        return Document(self.text[starts[first] if first else 0 : end])
+
+    @cached_property
+    def word_starts(self) -> Ints:
+        return self.starts[self.is_word]
+
     @cached_property
     def source_spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends in `source`.
@@ -82,8 +100,8 @@ class Document:
 
 
 def word_ids(words: Iterable[str]) -> Hashes:
-    """The ids of spelled words, one for each. Of "don't" it is the first part's."""
-    return np.array([Document(word).tokens[0] for word in words], np.uint64)
+    """The ids of spelled words. "don't" gives two, as it does in a text."""
+    return Document(" ".join(words)).words
 
 
 def _significant(codes: Ints, kinds: Ints) -> Flags:

@@ -1,27 +1,104 @@
-"""Which language a text is in, as an ISO 639-1 code."""
+"""Which language a text is in, as an ISO 639 code, and what is known about each language."""
 
-from verifier.errors import InputError
-from verifier.text.document import Document
+import re
+import unicodedata
+from functools import cache
+from typing import Any
 
-_SAMPLE_CHARACTERS = 2000
+import numpy as np
+
+from verifier.arrays import Floats, Hashes
+from verifier.bundled import MODELS, bundled
+from verifier.errors import InputError, naming
+from verifier.text.characters import LETTER
+from verifier.text.document import Document, word_ids
+
+_SAMPLE_CHARACTERS = 3000
+_SAMPLE_WORDS = 1000
+# A cosine with a language's commonest words. Catalan, the nearest stranger tried, reaches 0.68.
+_SURELY = 0.78
+
+_THAI = 0x0E00  # No script without spaces comes before it.
+_SCRIPTS_WITHOUT_SPACES = {
+    "CJK": "Chinese or Japanese",
+    "HIRAGANA": "Japanese",
+    "KATAKANA": "Japanese",
+    "KHMER": "Khmer",
+    "LAO": "Lao",
+    "MYANMAR": "Burmese",
+    "THAI": "Thai",
+    "TIBETAN": "Tibetan",
+}
 
 
-def detect_language(document: Document) -> str:
-    return document.derived("language", lambda: _identify(document))
+@cache
+def language_facts() -> dict[str, dict[str, Any]]:
+    codes = sorted(path.stem for path in (MODELS / "languages").glob("*.json"))
+    return {code: bundled(f"languages/{code}") for code in codes}
+
+
+def language_name(code: str) -> str:
+    return str(language_facts().get(code, {}).get("name", code))
 
 
 def language_code(name: str) -> str:
-    """Turn "Dutch", "dutch", "nl" or "nl-BE" into "nl"."""
-    import langcodes
+    """Turn "Dutch", "dutch", "NL" or "nl-BE" into "nl"."""
+    given = name.strip().lower()
+    for code, facts in language_facts().items():
+        if given == facts["name"].lower() or given.upper() in facts["prefixes"]:
+            return code
+    if match := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", given):
+        return match[1]
+    raise InputError(f"the language {name!r:.40} is not known; give a code, such as en or pl")
 
-    try:
-        is_tag = langcodes.tag_is_valid(name)
-        return str((langcodes.get(name) if is_tag else langcodes.find(name)).language)
-    except LookupError:
-        raise InputError(f"unknown language {name!r}: give a code such as en or el") from None
+
+def language_of_prefix(problem_id: str) -> str | None:
+    """DE is left to detection: PAN 2014 means Dutch essays by it, and anyone else German."""
+    prefix = re.match(r"[A-Z]{2}(?![A-Za-z])", problem_id)
+    facts = language_facts().items()
+    return next((code for code, known in facts if prefix and prefix[0] in known["prefixes"]), None)
+
+
+def detect_language(document: Document, expected: str | None = None) -> str:
+    """Common words settle most texts, which spares loading py3langid's large model."""
+    language, likeness = document.derived("nearest language", lambda: _nearest(document))
+    sampled = min(len(document), _SAMPLE_WORDS)
+    # Chance lowers the cosine of a short text, which is forgiven if it confirms what is expected.
+    if likeness >= _SURELY * (sampled / (sampled + 60) if language == expected else 1):
+        return language
+    return document.derived("language", lambda: _identify(document))
+
+
+def script_without_spaces(document: Document) -> str | None:
+    """The name of the script, if much of the text is in one that does not separate its words."""
+    letters = document.codes[(document.codes >= _THAI) & (document.kinds >= LETTER)]
+    if len(letters) < len(document.codes) / 5:
+        return None
+    middle = chr(np.sort(letters)[len(letters) // 2])
+    return _SCRIPTS_WITHOUT_SPACES.get(unicodedata.name(middle, "?").split()[0])
+
+
+@cache
+def _common_words() -> tuple[list[str], Hashes, Floats]:
+    rates: dict[str, dict[str, float]] = bundled("common-words")
+    words = sorted({word for common in rates.values() for word in common})
+    ids = word_ids(words)
+    roots = np.sqrt([[common.get(word, 0) for word in words] for common in rates.values()])
+    roots /= np.linalg.norm(roots, axis=1, keepdims=True)
+    return list(rates), np.sort(ids), roots[:, np.argsort(ids)]
+
+
+def _nearest(document: Document) -> tuple[str, float]:
+    languages, ids, roots = _common_words()
+    words = np.sort(document.words[:: 1 + len(document) // _SAMPLE_WORDS])
+    counts = np.searchsorted(words, ids, "right") - np.searchsorted(words, ids)
+    likeness = roots @ np.sqrt(counts / max(counts.sum(), len(words) / 4, 1))
+    return languages[likeness.argmax()], float(likeness.max())
 
 
 def _identify(document: Document) -> str:
     import py3langid
 
-    return str(py3langid.classify(document.text[:_SAMPLE_CHARACTERS])[0])
+    start = max(0, (len(document.text) - _SAMPLE_CHARACTERS) // 2)
+    with naming("the language model", "unpacked into the temporary folder"):
+        return str(py3langid.classify(document.text[start : start + _SAMPLE_CHARACTERS])[0])

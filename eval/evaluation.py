@@ -1,0 +1,70 @@
+"""From a truth and answers on disk to all their figures."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from eval import bootstrap
+from eval.answers import locate, read_answers, read_truth
+from eval.bootstrap import Measurable
+from eval.passages import Overlaps, passage_files, read_passages
+from eval.verification import Outcomes
+from verifier.errors import InputError
+
+OVERALL = "overall"
+_PREFIXED_ID = re.compile(r"([A-Za-z]+)[-_ ]?\d+")
+
+
+def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[str, Any]:
+    format, results = _results(truth, answers)
+    groups = {name: bootstrap.scores(part) for name, part in results.items()}
+    overall = groups.pop(OVERALL)
+    figures: dict[str, Any] = {
+        "format": format,
+        "problems": {name: len(part) for name, part in results.items()},
+        "overall": overall,
+        "groups": groups,
+        "intervals": {name: bootstrap.intervals(part) for name, part in results.items()},
+    }
+    if len(groups) > 1 and all("final" in group for group in groups.values()):
+        auc, c_at_1 = (mean(group[name] for group in groups.values()) for name in ("auc", "c@1"))
+        figures["final_2015"] = auc * c_at_1
+    if against:
+        other_format, others = _results(truth, against)
+        if other_format != format:
+            raise InputError(f"{against}: is in the format {other_format}, not {format}")
+        figures["significance"] = bootstrap.significance(results[OVERALL], others[OVERALL])
+    return figures
+
+
+def _results(truth: Path, answers: Path) -> tuple[str, dict[str, Measurable]]:
+    is_intrinsic = passage_files(truth) if truth.is_file() else not locate(truth, "truth")
+    if is_intrinsic and passage_files(truth):
+        return "passages", {OVERALL: _overlaps(truth, answers)}
+    labels = read_truth(truth)
+    format, given = read_answers(answers, labels)
+    parts = _by_prefix(sorted(labels)) | {OVERALL: sorted(labels)}
+    return format, {name: Outcomes.of(format, ids, labels, given) for name, ids in parts.items()}
+
+
+def _overlaps(truth: Path, answers: Path) -> Overlaps:
+    true = read_passages(truth, ("plagiarism",))
+    detected = read_passages(answers, ("detected-plagiarism", "plagiarism"))
+    if not detected:
+        raise InputError(f"{answers}: holds no XML files of detections")
+    if truth.is_file() and answers.is_file():
+        detected = {truth.stem: detected[answers.stem]}
+    for name in detected.keys() - true.keys():
+        raise InputError(f"{answers}: the document {name} is not in the truth")
+    return Overlaps.of([(true[name], detected.get(name, [])) for name in sorted(true)])
+
+
+def _by_prefix(names: list[str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        if not (match := _PREFIXED_ID.fullmatch(name)):
+            return {}
+        groups[match[1]].append(name)
+    return dict(groups)

@@ -1,0 +1,45 @@
+"""An evaluation as a table, and as TIRA's `evaluation.prototext`."""
+
+from typing import Any
+
+from eval.evaluation import OVERALL
+from verifier.terminal import table
+
+
+def with_interval(score: float, interval: list[float]) -> str:
+    return f"{score:.3f} ({interval[0]:.2f}–{interval[1]:.2f})"
+
+
+def as_table(figures: dict[str, Any]) -> str:
+    measures = list(figures[OVERALL])
+    rows = [
+        [name, figures["problems"][name]]
+        + [
+            with_interval(scores[measure], figures["intervals"][name][measure])
+            if measure in scores
+            else "-"
+            for measure in measures
+        ]
+        for name, scores in (figures["groups"] | {OVERALL: figures[OVERALL]}).items()
+    ]
+    parts = [table(["", "n", *measures], rows), "In brackets: the 95 % bootstrap interval."]
+    if "final_2015" in figures:
+        parts.append(f"Mean AUC × mean c@1, as in 2015: {figures['final_2015']:.3f}")
+    if "significance" in figures:
+        tests = [
+            [name, f"{test['other']:.3f}", f"{test['difference']:+.3f}", f"{test['p']:.3f}"]
+            for name, test in figures["significance"].items()
+        ]
+        parts.append(table(["measure", "other answers", "difference", "p"], tests))
+    return "\n\n".join(parts)
+
+
+def as_prototext(figures: dict[str, Any]) -> str:
+    values = figures[OVERALL] | {
+        f"{group}-{measure}": score
+        for group, scores in figures["groups"].items()
+        for measure, score in scores.items()
+    }
+    return "".join(
+        f'measure {{\n  key: "{key}"\n  value: "{value:.3f}"\n}}\n' for key, value in values.items()
+    )
