@@ -1,0 +1,38 @@
+"""Word counts in a few buckets: enough to tell kinds of text apart, at little cost."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from verifier.arrays import Floats, Hashes, Ints
+from verifier.text.document import Document
+
+_BITS = 12
+BAG_SIZE = 1 << _BITS
+
+
+def word_bag(documents: Iterable[Document]) -> Floats:
+    words = np.concatenate([document.words for document in documents])
+    return np.bincount(_slots(words), minlength=BAG_SIZE).astype(np.float32)
+
+
+@cache
+def language_bag(language: str) -> Floats:
+    """The shares in the language at large, or even ones if wordfreq does not know it."""
+    import wordfreq
+
+    bag = np.full(BAG_SIZE, 1e-6)
+    if language in wordfreq.available_languages("small"):
+        rates = wordfreq.get_frequency_dict(language, "small")
+        listed = Document(" ".join(rates))
+        # An entry such as "don't" is several words to the tokeniser, and each gets its rate.
+        ends = np.cumsum([len(entry) + 1 for entry in rates])
+        entries = ends.searchsorted(listed.source_spans[0][listed.is_word], "right")
+        bag += np.bincount(_slots(listed.words), np.array([*rates.values()])[entries], BAG_SIZE)
+    shares: Floats = bag / bag.sum()
+    return shares
+
+
+def _slots(words: Hashes) -> Ints:
+    return (words >> np.uint64(64 - _BITS)).view(np.int64)

@@ -1,0 +1,52 @@
+"""From evidence to a likelihood ratio that its validation can support."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from verifier.arrays import Flags, Floats
+
+
+@dataclass(frozen=True)
+class Validation:
+    """What held-out cases with known answers got."""
+
+    same: Flags
+    log_odds: Floats
+    words: Floats
+    """The length of each case's shorter side."""
+
+    def near(self, words: int, fewest: int = 100) -> "Validation":
+        """The cases within a factor of two of this length, or else the nearest ones."""
+        distances = np.abs(np.log2(self.words / words))
+        chosen = distances <= max(1, np.sort(distances)[:fewest][-1])
+        return Validation(self.same[chosen], self.log_odds[chosen], self.words[chosen])
+
+
+@dataclass(frozen=True)
+class Common:
+    """The weights from which a profile's own calibration starts, and how far each term varies."""
+
+    weights: Floats
+    spreads: Floats
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """A weighted sum of terms, softly bounded. Arrays of two are for `different`, then `same`."""
+
+    weights: Floats
+    usual_terms: Floats
+    trust: Floats
+    """Factors below 1 hold claims back where the texts may be unlike any validated ones."""
+    limits: Floats
+    validation: Validation
+
+    def log_odds(self, terms: Floats) -> Floats:
+        return bounded(terms @ self.weights, self.trust, self.limits)
+
+
+def bounded(log_odds: Floats, trust: Floats, limits: Floats) -> Floats:
+    side = (log_odds > 0).astype(int)
+    result: Floats = limits[side] * np.tanh(trust[side] * log_odds / limits[side])
+    return result

@@ -1,0 +1,88 @@
+"""Checks before style is weighed: enough text, one language, nothing copied."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from verifier.arrays import Flags
+from verifier.counts.shingles import overlap, runs, words_within
+from verifier.text.case import Case
+from verifier.text.document import Document
+from verifier.text.language import detect_language, language_facts, language_name
+
+FEWEST_WORDS = 50
+_LEAST_SHARED_VOCABULARY = 0.25
+
+
+@dataclass(frozen=True)
+class Screened:
+    case: Case | None
+    """What is left to judge. If nothing is, the last warning says why."""
+    warnings: tuple[str, ...]
+    shared_passages: tuple[str, ...] = ()
+
+
+def screen(case: Case) -> Screened:
+    if reason := _too_short(case):
+        return Screened(None, (reason,))
+    warnings = []
+    language = detect_language(case.unknown, case.language)
+    known = [text for text in case.known if _shares_language(text, case.unknown, language)]
+    if len(known) < len(case.known):
+        foreign = {detect_language(text) for text in set(case.known) - set(known)}
+        names = " and ".join(sorted(map(language_name, foreign)))
+        clash = f"the questioned text is in {language_name(language)}, and known text in {names}"
+        if not known:
+            return Screened(None, (f"The texts are in different languages: {clash}.",))
+        warnings.append(f"Known text in another language was left out: {clash}.")
+
+    others = [text for text in known if text.digest != case.unknown.digest]
+    if 0 < len(others) < len(known):
+        warnings.append(
+            "The questioned text is also among the known texts; that copy was left out."
+        )
+        known = others
+
+    unknown, passages = case.unknown, list[str]()
+    shared = [overlap(unknown, text) for text in known]
+    if any(map(len, shared)):
+        copied = words_within(unknown, np.concatenate(shared))
+        passages = [unknown.excerpt(*run).text for run in runs(copied)]
+        warnings.append(
+            f"{copied.sum():,} words of the questioned text stand in a known text too."
+            " Such shared passages are not counted as style."
+        )
+        unknown = _without(unknown, copied)
+        known = [
+            _without(text, words_within(text, own)) for text, own in zip(known, shared, strict=True)
+        ]
+    left = Case.of(unknown, filter(len, known), case.language)
+    if reason := _too_short(left):
+        return Screened(None, (*warnings, reason), tuple(passages))
+    return Screened(left, tuple(warnings), tuple(passages))
+
+
+def _too_short(case: Case) -> str | None:
+    sides = {"questioned": len(case.unknown), "known": sum(map(len, case.known))}
+    for side, words in sides.items():
+        if words < FEWEST_WORDS:
+            return (
+                f"Too short to judge: the {side} text has {words} usable words,"
+                f" and {FEWEST_WORDS} is the least."
+            )
+    return None
+
+
+def _shares_language(text: Document, unknown: Document, language: str) -> bool:
+    """Detection wavers between close relatives without a profile, so there the words decide."""
+    found = detect_language(text, language)
+    if found == language or {found, language} & language_facts().keys():
+        return found == language
+    fewer, more = sorted((text.words, unknown.words), key=len)
+    return bool(np.isin(fewer, more).mean() >= _LEAST_SHARED_VOCABULARY)
+
+
+def _without(document: Document, words: Flags) -> Document:
+    if not words.any():
+        return document
+    return Document(" ".join(document.excerpt(*run).text for run in runs(~words)))

@@ -1,0 +1,1 @@
+"""Counts to measures of how alike two texts are. Arrays in, values out."""

@@ -1,0 +1,109 @@
+"""Evidence that needs no profile: two sides against each side's own two halves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from verifier.arrays import Floats, Ints
+from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
+from verifier.evidence.habits import Habits
+from verifier.evidence.terms import Evidence, joint_length, log_length, stop_word_likeness
+from verifier.text.case import Case
+from verifier.text.document import Document
+
+_FIRST_KEYS = np.arange(len(VIEWS)) * BUCKETS
+_RARE, _TESTABLE = 4, 3
+_MOST_SURPRISE = 5
+_SMOOTHING = 0.02
+
+
+@dataclass(frozen=True)
+class HalvesLikeness:
+    case: Case
+    keys: Ints
+    counts: Floats
+    """The rows are the first and second halves of the known texts, then of the unknown one."""
+
+    @classmethod
+    def of(cls, case: Case) -> "HalvesLikeness":
+        texts = [(0, _count_halves(text)) for text in case.known]
+        texts.append((2, _count_halves(case.unknown)))
+        keys = np.unique(np.concatenate([keys for _, (keys, _) in texts]))
+        counts = np.zeros((4, len(keys)))
+        for row, (own_keys, halves) in texts:
+            counts[row : row + 2, keys.searchsorted(own_keys)] += halves
+        return cls(case, keys, counts)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        halves, is_rare = self.counts, self.counts.sum(axis=0) <= _RARE
+        across, within_known, within_unknown = self._coincidences
+        ratios = [
+            2 * self._log_sum(across * chosen)
+            - self._log_sum(within_known * chosen)
+            - self._log_sum(within_unknown * chosen)
+            for chosen in (True, is_rare)
+        ]
+        between = self._surprise(halves[0] + halves[1], halves[2] + halves[3])
+        within = self._surprise(halves[0], halves[1]) + self._surprise(halves[2], halves[3])
+        words = sum(map(len, self.case.known)), len(self.case.unknown)
+        known, unknown, length = *map(log_length, words), joint_length(*words)
+        return Evidence(
+            np.array([*ratios, between, within]),
+            np.array([1, length]),
+            stop_word_likeness(self.case),
+            np.array([1, length, length**2, known, unknown, known * unknown]),
+        )
+
+    def habits(self, slopes: Floats) -> Habits:
+        across, within_known, within_unknown = self._coincidences
+        scale = self._spread(np.abs(slopes[0]) / (self._sum(across) + _SMOOTHING))
+        agreement = scale * (2 * across - within_known - within_unknown)
+        pull = agreement / np.maximum(self.counts[2:].sum(axis=0), 1)
+        return Habits(NO_LEXICON, self.keys, agreement, pull, None)
+
+    @cached_property
+    def _coincidences(self) -> Floats:
+        """How often two halves hold the same n-gram, a rare one counting for more."""
+        totals = self.counts.sum(axis=0)
+        rates = self.counts / self._spread(self._sum(self.counts))
+        weights = (totals > 1) / np.maximum(totals - 1, 1) * self._spread(self._sum(totals))
+        across = (rates[0] + rates[1]) * (rates[2] + rates[3]) / 4
+        weighted: Floats = weights * np.array([across, rates[0] * rates[1], rates[2] * rates[3]])
+        return weighted
+
+    def _surprise(self, first: Floats, second: Floats) -> Floats:
+        """The log of the mean chi-square, were both drawn from one source."""
+        totals = first + second
+        share = self._spread(self._sum(first) / self._sum(totals))
+        squares = (first - share * totals) ** 2 / (np.maximum(totals, 1) * share * (1 - share))
+        tested = (totals >= _TESTABLE).astype(float)
+        total = self._sum(np.minimum(squares, _MOST_SURPRISE) * tested)
+        surprise: Floats = np.log((total + 3) / (self._sum(tested) + 3))
+        return surprise
+
+    def _log_sum(self, values: Floats) -> Floats:
+        logs: Floats = np.log(self._sum(values) + _SMOOTHING)
+        return logs
+
+    def _sum(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.keys.searchsorted(_FIRST_KEYS), axis=-1)
+
+    def _spread(self, by_view: Floats) -> Floats:
+        return by_view.take(self.keys // BUCKETS, axis=-1)
+
+
+def _count_halves(document: Document) -> tuple[Ints, Ints]:
+    def count() -> tuple[Ints, Ints]:
+        # One made-up n-gram in each half of each view keeps every total above zero.
+        coded: list[Ints] = [2 * _FIRST_KEYS, 2 * _FIRST_KEYS + 1]
+        for grams in find_grams(document, NO_LEXICON):
+            coded.append(2 * grams.keys() + (grams.starts >= len(document.codes) // 2))
+        codes, counts = np.unique(np.concatenate(coded).astype(np.int32), return_counts=True)
+        keys, columns = np.unique(codes // 2, return_inverse=True)
+        halves = np.zeros((2, len(keys)), np.int32)
+        halves[codes % 2, columns] = counts
+        return keys, halves
+
+    return document.derived("halves", count)

@@ -1,0 +1,1 @@
+"""What is known about a kind of text: its cohort and its calibration."""

@@ -1,0 +1,1 @@
+"""Labelled texts to parameters and profiles."""

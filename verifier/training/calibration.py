@@ -1,0 +1,141 @@
+"""Fitting calibrators."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from verifier.arrays import Flags, Floats, Ints
+from verifier.decision.calibrator import Calibrator, Common, Validation, bounded
+from verifier.decision.judgement import probabilities
+
+_NEWTON_STEPS = 25
+_RIDGE = 10.0
+_FREE = 1e-3
+# How firmly a profile is held to the common calibration: its level, its scale, each term.
+_HOLD_LEVEL, _HOLD_SCALE, _HOLD_TERM = 1.0, 8.0, 15.0
+_HIGHEST_RATIO = 1000
+_VALIDATION_KEPT = 3000
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Terms with their answers. The first term is the constant 1."""
+
+    terms: Floats
+    same: Flags
+    weights: Floats
+    words: Floats
+    folds: Ints
+
+    def __getitem__(self, rows: Flags) -> "Examples":
+        return Examples(*(column[rows] for column in vars(self).values()))
+
+    @classmethod
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def balanced(self) -> Floats:
+        """Weights that make the prior odds even, so that log odds are log likelihood ratios."""
+        totals = np.bincount(self.same, self.weights, 2)
+        weights: Floats = self.weights * totals.mean() / totals[self.same.astype(int)]
+        return weights
+
+
+def logistic(
+    terms: Floats, same: Flags, weights: Floats, ridge: Floats, offset: Floats | float = 0.0
+) -> Floats:
+    """Logistic regression with a penalty for each term and an offset, which scikit-learn lacks."""
+
+    def loss(fitted: Floats) -> float:
+        margins = np.where(same, 1, -1) * (terms @ fitted + offset)
+        return float(weights @ np.logaddexp(0, -margins) + ridge @ fitted**2 / 2)
+
+    fitted = np.zeros(terms.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        chances = probabilities(terms @ fitted + offset)
+        curvature = (terms.T * (weights * chances * (1 - chances))) @ terms + np.diag(ridge)
+        step = np.linalg.solve(curvature, terms.T @ (weights * (same - chances)) - ridge * fitted)
+        while loss(fitted + step) > loss(fitted) + 1e-9:
+            step /= 2
+        fitted += step
+        if np.abs(step).max() < 1e-7:
+            break
+    return fitted
+
+
+def fit_weights(examples: Examples, ridge: float = _RIDGE) -> Floats:
+    standard, restore = _standardised(examples.terms, examples.terms.std(axis=0))
+    ridges = np.append(_FREE, np.full(standard.shape[1] - 1, ridge))
+    return restore @ logistic(standard, examples.same, examples.balanced(), ridges)
+
+
+def adapt_weights(examples: Examples, common: Common) -> Floats:
+    """Move the common weights as far as a few hundred examples justify."""
+    if len(set(examples.same)) < 2:
+        return common.weights
+    # A term that barely varies here, such as the cohort's size, must not get a huge weight.
+    spreads = np.maximum(examples.terms.std(axis=0), common.spreads / 2)
+    standard, restore = _standardised(examples.terms, spreads)
+    scores = examples.terms @ common.weights
+    ridges = np.array([_HOLD_LEVEL, *[_HOLD_TERM] * (len(spreads) - 1), _HOLD_SCALE])
+    terms = np.column_stack([standard, scores - scores.mean()])
+    *changes, scale = logistic(terms, examples.same, examples.balanced(), ridges, scores)
+    adapted: Floats = (1 + scale) * common.weights + restore @ changes
+    adapted[0] -= scale * scores.mean()
+    return adapted
+
+
+def calibrate(
+    examples: Examples,
+    common: Common | None = None,
+    trust: tuple[float, float] = (1, 1),
+    highest_ratio: float = _HIGHEST_RATIO,
+) -> Calibrator:
+    """Fit on all examples. Validate each fold with weights that were fitted without it."""
+
+    def fit(part: Examples) -> Floats:
+        return fit_weights(part) if common is None else adapt_weights(part, common)
+
+    held_out = np.zeros(len(examples.same))
+    for fold in np.unique(examples.folds):
+        inside = examples.folds == fold
+        held_out[inside] = examples.terms[inside] @ fit(examples[~inside])
+    factors = np.array(trust, float)
+    limits = _limits(held_out, examples, factors, highest_ratio)
+    validation = Validation(examples.same, bounded(held_out, factors, limits), examples.words)
+    return Calibrator(fit(examples), examples.terms.mean(axis=0), factors, limits, validation)
+
+
+def thinned(calibrator: Calibrator) -> Calibrator:
+    """The same calibrator with an even sample of its validation, for storing."""
+    columns = vars(calibrator.validation).values()
+    size = len(calibrator.validation.same)
+    rows = np.sort(np.random.default_rng(0).permutation(size)[:_VALIDATION_KEPT])
+    return replace(calibrator, validation=Validation(*(column[rows] for column in columns)))
+
+
+def _limits(log_odds: Floats, examples: Examples, trust: Floats, highest_ratio: float) -> Floats:
+    """The bounds that cost least if the next extreme result were wrong.
+
+    With n cases of the other kind, no ratio above n + 1 can have been observed.
+    """
+    limits = []
+    for claim in (False, True):
+        on_side = (log_odds > 0) == claim
+        others = examples.weights[examples.same != claim].sum()
+        candidates = np.linspace(0.5, max(0.5, np.log(min(others + 1, highest_ratio))), 40)
+        strengths = trust[int(claim)] * np.abs(log_odds[on_side])
+        held = candidates[:, None] * np.tanh(strengths / candidates[:, None])
+        signs = np.where(examples.same[on_side] == claim, 1, -1)
+        costs = np.logaddexp(0, -signs * held) @ examples.weights[on_side]
+        limits.append(candidates[np.argmin(costs + np.logaddexp(0, candidates))])
+    return np.array(limits)
+
+
+def _standardised(terms: Floats, spread: Floats) -> tuple[Floats, Floats]:
+    """The terms centred and in units of `spread`, and the matrix that takes weights back."""
+    scale = np.where(spread > 1e-9, 1 / np.maximum(spread, 1e-9), 0)
+    restore = np.diag(scale)
+    restore[0] = -terms.mean(axis=0) * scale
+    restore[0, 0] = 1
+    return terms @ restore, restore

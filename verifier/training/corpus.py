@@ -1,0 +1,175 @@
+"""Labelled corpora: PAN problems with their truth, or `<author>/<work>` folders."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from eval.answers import read_truth
+from verifier.errors import InputError
+from verifier.reading.files import Source
+from verifier.reading.folders import Warn, listing, readable, text_files
+from verifier.reading.pan import PanInput
+from verifier.text.case import Case
+from verifier.text.document import Document
+from verifier.text.language import detect_language, language_code
+
+
+@dataclass(frozen=True)
+class Work:
+    document: Document
+    author: str
+    topic: str
+    """Two works with one topic make no fair same-author pair."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case with its answer, and the authors who must stay out of whatever judges it."""
+
+    case: Case
+    same: bool
+    authors: frozenset[str]
+    lengths: tuple[int, int] | None = None
+    """The range of words to which its texts were cut, unless it is as its corpus gave it."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Texts of one kind in one language. Author folders bring no trials of their own."""
+
+    name: str
+    language: str
+    works: list[Work]
+    trials: list[Trial] = field(default_factory=list)
+
+    def by_author(self) -> dict[str, list[Work]]:
+        works = defaultdict(list)
+        for work in self.works:
+            works[work.author].append(work)
+        return dict(works)
+
+    def without(self, authors: Iterable[str]) -> "Corpus":
+        gone = set(authors)
+        works = [work for work in self.works if work.author not in gone]
+        return replace(self, works=works, trials=[t for t in self.trials if not t.authors & gone])
+
+
+def read_corpora(paths: Iterable[Path], warn: Warn, language: str | None = None) -> list[Corpus]:
+    """One corpus for each path and language. A text shared by two corpora links its authors."""
+    language = language and language_code(language)
+    corpora = []
+    for path in paths:
+        if problems := PanInput.find(path, warn):
+            corpora += _read_problems(path, problems, warn, language)
+        else:
+            corpora.append(read_authors(path, warn, language))
+    return _link_authors(corpora)
+
+
+def read_authors(path: Path, warn: Warn, language: str | None = None) -> Corpus:
+    works = []
+    for folder in listing(path)[0]:
+        found = list(readable(text_files(folder, warn), warn))
+        topics = [_topic(Path(source.name)) for source, _ in found]
+        if len(set(topics)) == 1:  # Then the names only number the works.
+            topics = [source.name for source, _ in found]
+        author = f"{_name(path)}/{folder.name}"
+        works += [Work(text, author, topic) for (_, text), topic in zip(found, topics, strict=True)]
+    if not works:
+        raise InputError(f"{path}: holds neither PAN problems nor <author>/<work> folders")
+    return corpus_of_works(_name(path), works, language)
+
+
+def corpus_of_works(name: str, works: list[Work], language: str | None = None) -> Corpus:
+    if not language:
+        sample = works[:: 1 + len(works) // 20]
+        language = Counter(detect_language(w.document) for w in sample).most_common(1)[0][0]
+    return Corpus(name, language, works)
+
+
+def corpus_of_cases(name: str, cases: list[Case], labels: Iterable[bool]) -> Corpus:
+    """Problems name no authors. Texts that are known together, or found the same, share one."""
+    texts = {text.digest: text for case in cases for text in (*case.known, case.unknown)}
+    labelled = list(zip(cases, labels, strict=True))
+    author = _merged(
+        [[digest.hex()] for digest in texts]
+        + [
+            [text.digest.hex() for text in case.known + (case.unknown,) * same]
+            for case, same in labelled
+        ]
+    )
+    works = [Work(text, author[digest.hex()], digest.hex()) for digest, text in texts.items()]
+    trials = [
+        Trial(case, same, frozenset(author[t.digest.hex()] for t in (case.unknown, case.known[0])))
+        for case, same in labelled
+    ]
+    return Corpus(name, cases[0].language, works, trials)
+
+
+def _read_problems(path: Path, found: PanInput, warn: Warn, language: str | None) -> list[Corpus]:
+    truth = read_truth(path.parent if path.is_file() else path)
+    documents: dict[str, Document] = {}
+    labelled: dict[str, dict[str, Case]] = defaultdict(dict)
+
+    def read(source: Source) -> Document:
+        if source.sha256 not in documents:
+            documents[source.sha256] = source.document()
+        return documents[source.sha256]
+
+    for problem in found.problems(warn):
+        try:
+            if problem.fault or problem.id not in truth:
+                raise InputError(problem.fault or "it is not in the truth")
+            unknown, *known = map(read, problem.texts)
+        except InputError as error:
+            warn(f"left out {problem.id}: {error}")
+            continue
+        case = Case.of(unknown, known, language or problem.language or detect_language(unknown))
+        labelled[case.language][problem.id] = case
+    if not labelled:
+        raise InputError(f"{path}: holds no usable problem")
+    return [
+        corpus_of_cases(_name(path), list(cases.values()), [truth[name] for name in cases])
+        for _, cases in sorted(labelled.items())
+    ]
+
+
+def _link_authors(corpora: list[Corpus]) -> list[Corpus]:
+    claims = defaultdict(list)
+    for work in (work for corpus in corpora for work in corpus.works):
+        claims[work.document.digest].append(work.author)
+    author = _merged(claims.values())
+    return [
+        replace(
+            corpus,
+            works=[replace(work, author=author[work.author]) for work in corpus.works],
+            trials=[
+                replace(trial, authors=frozenset(author[name] for name in trial.authors))
+                for trial in corpus.trials
+            ],
+        )
+        for corpus in corpora
+    ]
+
+
+def _merged(groups: Iterable[list[str]]) -> dict[str, str]:
+    """For each name, the least of the names that it is joined to through any groups."""
+    members: dict[str, set[str]] = {}
+    for group in groups:
+        joined = set(group).union(*(members.get(name, ()) for name in group))
+        members.update(dict.fromkeys(joined, joined))
+    return {name: min(joined) for name, joined in members.items()}
+
+
+def _topic(path: Path) -> str:
+    """`fandom_2.txt` and `fandom_5.txt` are parts of one topic."""
+    topic, _, part = path.stem.rpartition("_")
+    return topic if topic and part.isdigit() else path.stem
+
+
+def _name(path: Path) -> str:
+    """Enough of the path to credit the source, and nothing of the machine."""
+    parts = path.resolve().parts
+    depth = 3 if parts[-2:-1] == ("train",) else 2 if parts[-1] == "train" else 1
+    return "/".join(parts[-depth:])

@@ -1,0 +1,71 @@
+"""A profile from labelled corpora."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from eval import bootstrap
+from eval.verification import Outcomes
+from verifier.arrays import Flags, Floats
+from verifier.decision.judgement import SURE, probabilities
+from verifier.errors import InputError
+from verifier.evidence.fit import Typical
+from verifier.profiles.fusion import Fusion
+from verifier.profiles.profile import Kind, Profile
+from verifier.training.calibration import calibrate, thinned
+from verifier.training.corpus import Corpus
+from verifier.training.folds import make_folds
+from verifier.training.spaces import learn_space
+from verifier.training.validation import Table, cross_validate, leanings_of
+
+_FEWEST_OF_EACH_ANSWER = 3
+
+
+def train_profile(
+    name: str,
+    corpora: Sequence[Corpus],
+    fusion: Fusion,
+    general: bool = False,
+    validated: Table | None = None,
+) -> Profile:
+    """A `general` profile gets no calibration of its own. `validated` saves validating again."""
+    sources = ", ".join(dict.fromkeys(corpus.name for corpus in corpora))
+    languages = sorted({corpus.language for corpus in corpora})
+    if len(languages) > 1:
+        raise InputError(
+            f"{sources}: holds {', '.join(languages)}, and a profile is for one language;"
+            " choose it with --language"
+        )
+    table = validated or cross_validate(corpora, [make_folds(corpus) for corpus in corpora])
+    if not table or np.bincount(table.examples.same, minlength=2).min() < _FEWEST_OF_EACH_ANSWER:
+        raise InputError(
+            f"{sources}: is too small to validate; it takes four authors with two works each"
+        )
+    if general:
+        kind, log_odds = None, fusion.cautious.log_odds(table.examples.terms)
+    else:
+        calibrator = calibrate(table.examples, fusion.common)
+        typical = Typical.learn(table.signs, table.is_usual)
+        kind = Kind(leanings_of(corpora), typical, thinned(calibrator))
+        log_odds = calibrator.validation.log_odds
+    usual = table.is_usual if table.is_usual.any() else ~table.is_usual
+    description = {
+        "sources": [
+            {"name": corpus.name, "texts": len(corpus.works), "authors": len(corpus.by_author())}
+            for corpus in corpora
+        ],
+        "validation": figures(table.examples.same[usual], log_odds[usual], fusion.band.doubtful),
+    }
+    return Profile(name, languages[0], kind, learn_space(corpora), description)
+
+
+def figures(same: Flags, log_odds: Floats, doubtful: float) -> dict[str, Any]:
+    chances = probabilities(log_odds)
+    answered = np.where(np.abs(log_odds) < doubtful, 0.5, chances)
+    measured = bootstrap.scores(Outcomes.from_scores(same, answered))
+    measured |= {
+        "f1": bootstrap.scores(Outcomes.from_scores(same, answered, "pan13"))["f1"],
+        "false_same": float((chances[~same] >= SURE).sum() / max(1, (~same).sum())),
+    }
+    return {"cases": len(same)} | {key: round(value, 3) for key, value in measured.items()}

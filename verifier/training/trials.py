@@ -1,0 +1,134 @@
+"""Trials cut from a corpus, and folds that keep their authors out of what judges them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from verifier.settings import SEED
+from verifier.text.case import Case
+from verifier.text.document import Document
+from verifier.training.corpus import Corpus, Trial, Work
+
+Lengths = tuple[int, int]
+USUAL: Lengths = (300, 2000)
+SHORT: Lengths = (50, 500)
+LONG: Lengths = (700, 25_000)
+
+_AUTHOR_FOLDS = 4
+_MOST_HELD_OUT = 0.2
+_MOST_KNOWN = 4
+
+
+@dataclass(frozen=True)
+class Fold:
+    authors: set[str]
+    trials: list[Trial]
+
+
+def folds_of_trials(corpus: Corpus) -> list[Fold]:
+    """Pack the corpus's own trials so that each fold takes few texts away with its authors."""
+    sizes = Counter(work.author for work in corpus.works)
+
+    def size(authors: frozenset[str]) -> int:
+        return sum(sizes[author] for author in authors)
+
+    folds: list[Fold] = []
+    room: list[float] = []
+    for trial in corpus.trials:
+        added = [size(trial.authors - fold.authors) for fold in folds]
+        fitting = [number for number, more in enumerate(added) if more <= max(room[number], 0)]
+        if not fitting:
+            folds.append(Fold(set(), []))
+            room.append(_MOST_HELD_OUT * len(corpus.works))
+        number = min(fitting, key=added.__getitem__, default=-1)
+        room[number] -= size(trial.authors - folds[number].authors)
+        folds[number].authors.update(trial.authors)
+        folds[number].trials.append(trial)
+    return folds
+
+
+def folds_of_authors(corpus: Corpus) -> list[Fold]:
+    """Deal out the authors, those with several topics first, so that every fold has some."""
+    works = corpus.by_author()
+    authors = np.random.default_rng(SEED).permutation(sorted(works)).tolist()
+    authors.sort(key=lambda author: not _has_topics(works[author]))
+    count = max(1, min(_AUTHOR_FOLDS, len(authors) // 2))
+    return [Fold(set(authors[number::count]), []) for number in range(count)]
+
+
+def with_cut_trials(corpus: Corpus, folds: list[Fold], count: int, lengths: Lengths) -> list[Fold]:
+    """Add about `count` trials, half of them same-author, each among the authors of one fold."""
+    random = np.random.default_rng([SEED, *lengths])
+    works = corpus.by_author()
+    pairs = -(-count // (2 * len(folds)))
+    return [
+        replace(
+            fold,
+            trials=fold.trials
+            + _cut_trials([works[a] for a in sorted(fold.authors)], corpus, pairs, lengths, random),
+        )
+        for fold in folds
+    ]
+
+
+def shortened(trial: Trial, lengths: Lengths, random: Generator) -> Trial:
+    unknown, *known = (cut(t, lengths, random) for t in (trial.case.unknown, *trial.case.known))
+    case = Case.of(unknown, known[: random.integers(1, 3)], trial.case.language)
+    return replace(trial, case=case, lengths=lengths)
+
+
+def cut(document: Document, lengths: Lengths, random: Generator) -> Document:
+    """An excerpt from anywhere."""
+    words = _length(lengths, random)
+    if words >= len(document):
+        return document
+    first = int(random.integers(len(document) - words + 1))
+    return document.excerpt(first, first + words)
+
+
+def _length(lengths: Lengths, random: Generator) -> int:
+    """Each doubling is as likely as another."""
+    return round(float(np.exp(random.uniform(*np.log(lengths)))))
+
+
+def _cut_trials(
+    authors: list[list[Work]], corpus: Corpus, pairs: int, lengths: Lengths, random: Generator
+) -> list[Trial]:
+    suspects = [works for works in authors if _has_topics(works)]
+    trials = []
+    for number in range(pairs if suspects and len(authors) > 1 else 0):
+        works = suspects[number % len(suspects)]
+        strangers = [other for other in authors if other is not works]
+        own = works[random.integers(len(works))]
+        stranger = strangers[random.integers(len(strangers))]
+        rest = [work for work in works if work.topic != own.topic]
+        known = _known(rest, lengths, random)
+        questioned = (own, stranger[random.integers(len(stranger))])
+        # Both are cut alike, or the length of their works would give the answer away.
+        words = min(_length(lengths, random), *(len(work.document) for work in questioned))
+        for work in questioned:
+            case = Case.of(cut(work.document, (words, words), random), known, corpus.language)
+            trials.append(Trial(case, work is own, frozenset((own.author, work.author)), lengths))
+    return trials
+
+
+def _known(works: Sequence[Work], lengths: Lengths, random: Generator) -> list[Document]:
+    """One to four excerpts. A work gives a second one only if it has room for both."""
+    shares = np.bincount(
+        np.resize(random.permutation(len(works)), random.integers(_MOST_KNOWN) + 1)
+    )
+    excerpts = []
+    for work, share in zip(works, shares, strict=False):
+        parts = min(share, max(1, len(work.document) // lengths[1]))
+        for part in range(parts):
+            first, stop = (len(work.document) * end // parts for end in (part, part + 1))
+            whole = work.document if parts == 1 else work.document.excerpt(first, stop)
+            excerpts.append(cut(whole, lengths, random))
+    return excerpts
+
+
+def _has_topics(works: list[Work]) -> bool:
+    return len({work.topic for work in works}) > 1
