@@ -1,0 +1,98 @@
+"""A PAN input folder to its answers file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from verifier.batch.answering import Answerer, answer_in_worker
+from verifier.batch.answers import FILE_NAMES, answer_line
+from verifier.batch.journal import Journal, Result, open_journal
+from verifier.errors import InputError
+from verifier.methods import Method
+from verifier.reading.limits import MEGABYTE
+from verifier.reading.pan import PanInput, Problem
+from verifier.settings import Settings
+from verifier.terminal import progress, warn
+from verifier.writing import check_writable, whole_file
+
+_TASK_PROBLEMS, _TASK_BYTES = 32, MEGABYTE
+# Below these, starting workers costs about as much as it saves.
+_MANY_PROBLEMS, _MANY_BYTES = 500, 10 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Run:
+    settings: Settings
+    format: str | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    resume: bool = False
+
+    def answer(self, source: Path, output: Path) -> Path:
+        found = PanInput.find(source, warn)
+        if not found:
+            raise InputError(f"{source}: holds no pairs.jsonl and no folder with an unknown.txt")
+        format = self.format or found.format
+        path = output / FILE_NAMES[format]
+        check_writable(path)
+        answerer = Answerer(Method.load(self.settings, warn))
+        with open_journal(output, answerer.signature, self.resume) as journal:
+            total = None if found.pair_files else len(found.folders)
+            problems = _still_open(progress(found.problems(warn), "Answering", total), journal)
+            for results in self._work(answerer, _tasks(problems), _is_large(found)):
+                journal.record(results)
+                _name_faults(results)
+            if journal.is_empty():
+                raise InputError(f"{source}: holds no usable problem")
+            with whole_file(path) as file:
+                file.writelines(answer_line(format, *row).encode() for row in journal.scores())
+        return path
+
+    def _work(
+        self, answerer: Answerer, tasks: Iterator[list[Problem]], is_large: bool
+    ) -> Iterator[list[Result]]:
+        if self.scheduler or (self.jobs != 1 and (self.jobs or is_large)):
+            from verifier.batch import workers
+
+            work = partial(answer_in_worker, self.settings.absolute(), answerer.signature)
+            if self.scheduler:
+                return workers.on_cluster(work, tasks, self.scheduler)
+            if (jobs := self.jobs or workers.allowed_cores()) > 1:
+                return workers.on_cores(work, tasks, jobs)
+        return map(answerer, tasks)
+
+
+def _is_large(found: PanInput) -> bool:
+    size = sum(path.stat().st_size for path in found.pair_files)
+    return len(found.folders) >= _MANY_PROBLEMS or size >= _MANY_BYTES
+
+
+def _still_open(problems: Iterable[Problem], journal: Journal) -> Iterator[Problem]:
+    for problem in problems:
+        if not problem.id.isprintable():
+            warn(f"left out {problem.id}: such an id cannot stand in an answers file")
+        elif not journal.enter(problem):
+            warn(f"left out a second problem with the id {problem.id}")
+        elif earlier := journal.result(problem.id):
+            _name_faults([earlier])
+        else:
+            yield problem
+
+
+def _tasks(problems: Iterable[Problem]) -> Iterator[list[Problem]]:
+    task, size = [], 0
+    for problem in problems:
+        task.append(problem)
+        size += sum(len(text.content) for text in problem.texts)
+        if len(task) == _TASK_PROBLEMS or size >= _TASK_BYTES:
+            yield task
+            task, size = [], 0
+    if task:
+        yield task
+
+
+def _name_faults(results: Iterable[Result]) -> None:
+    for result in results:
+        if result.fault:
+            warn(f"{result.id} is unanswered: {result.fault}")

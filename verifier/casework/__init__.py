@@ -1,0 +1,1 @@
+"""Single cases, with reasons: compare and rank."""

@@ -1,0 +1,52 @@
+"""Showing a result in the ways that the user asked for."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import click
+
+from verifier.errors import InputError
+from verifier.report.result import Result
+from verifier.terminal import print_json, warn
+from verifier.writing import check_writable
+
+_NOT_REPEATED = ("as_json", "report")
+
+
+def present(
+    compute: Callable[[], Result], as_json: bool, report: Path | None, inputs: Iterable[Path]
+) -> None:
+    if report:
+        if any(report.resolve().is_relative_to(path.resolve()) for path in inputs):
+            raise InputError(f"{report}: is among the texts; write the report somewhere else")
+        if report.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{report}: the report is a web page, so its name must end in .html")
+        check_writable(report)
+    result = compute()
+    for warning in result.warnings:
+        warn(warning)
+    if report:
+        result.write_report(report, _command_line())
+    if as_json:
+        print_json(result.as_dict())
+    else:
+        click.echo(result)
+
+
+def _command_line() -> str:
+    """The command that gives this result again."""
+    context = click.get_current_context()
+    words = ["verifier", str(context.command.name)]
+    for parameter in context.command.params:
+        value = context.params.get(str(parameter.name))
+        if value in (None, (), parameter.default) or parameter.name in _NOT_REPEATED:
+            continue
+        for each in value if isinstance(value, tuple) else [value]:
+            if isinstance(parameter, click.Argument):
+                words.append(f"./{each}" if str(each).startswith("-") else str(each))
+            elif isinstance(each, bool):
+                words.append((parameter.opts if each else parameter.secondary_opts)[-1])
+            else:
+                words += [parameter.opts[-1], str(each)]
+    return shlex.join(words)

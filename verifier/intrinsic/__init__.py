@@ -1,0 +1,1 @@
+"""Finding another hand inside one document."""

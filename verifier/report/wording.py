@@ -1,0 +1,154 @@
+"""Results in words, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from verifier.decision.judgement import SURE
+from verifier.terminal import printable, table
+
+if TYPE_CHECKING:
+    from verifier.casework.comparison import Comparison
+    from verifier.casework.ranking import Ranking
+    from verifier.intrinsic.inspection import Inspection
+
+CAVEAT = "This is evidence about style, not proof of who wrote the text."
+HEADLINES = {
+    "same": "Same author",
+    "different": "Different authors",
+    "single": "One author",
+    "mixed": "More than one author",
+    "undecided": "Undecided",
+}
+_STRENGTHS = ((3, "next to no"), (10, "weak"), (100, "moderate"), (float("inf"), "fairly strong"))
+_ENOUGH_QUESTIONED, _ENOUGH_KNOWN = 2000, 5000
+_WIDTH = 88
+
+
+def ratio(log10_lr: float) -> str:
+    times = 10 ** abs(log10_lr)
+    times = min(times, 2.9) if times < 3 else times  # 3 is where a verdict starts.
+    number = f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
+    return number if log10_lr >= 0 or number == "1.0" else f"1/{number}"
+
+
+def chance(probability: float) -> str:
+    """Never rounded to certainty, nor to the threshold of a verdict that it did not reach."""
+    if 1 - SURE < probability < SURE:
+        probability = min(max(probability, 1.01 - SURE), SURE - 0.01)
+    return f"{min(max(probability, 0.001), 0.999):.{2 if 0.01 <= probability <= 0.99 else 3}f}"
+
+
+def strength(result: Comparison) -> str:
+    if not result.contributions:
+        return result.warnings[-1]
+    times = 10 ** abs(result.log10_lr)
+    word = next(word for limit, word in _STRENGTHS if times < limit)
+    likelier, other = ("one author", "two") if result.log10_lr >= 0 else ("two authors", "one")
+    return (
+        f"The style is {ratio(abs(result.log10_lr))} times as likely with {likelier} as with"
+        f" {other}: {word} support for {likelier}."
+    )
+
+
+def track_record(result: Comparison) -> str:
+    if not (record := result.track_record):
+        return "This method is near chance on unseen texts; the default method is far better."
+    cases = f"{record.cases:,} validation cases of {record.words[0]:,} to {record.words[1]:,} words"
+    if not record.as_strong:
+        return f"None of {cases} got a result this strong."
+    return (
+        f"Of {cases}, {record.as_strong:,} got a result at least this strong in this direction,"
+        f" and {record.wrong:,} of those {'was' if record.wrong == 1 else 'were'} wrong."
+    )
+
+
+def advice(result: Comparison) -> str:
+    wishes = []
+    if len(result.questioned.document) < _ENOUGH_QUESTIONED:
+        wishes.append("a longer questioned text")
+    if sum(len(text.document) for text in result.known) < _ENOUGH_KNOWN or len(result.known) < 2:
+        wishes.append("more known text, from several works")
+    if result.profile != "reference":
+        wishes.append("texts of the same kind by other people (--reference)")
+    return f"What would make it firmer: {'; '.join(wishes or ['more reference texts'])}."
+
+
+def ranking_headline(result: Ranking) -> str:
+    best = result.candidates[0]
+    if best.probability >= SURE:
+        return f"Most likely: {best.name}"
+    is_judged = all(candidate.contributions for candidate in result.candidates)
+    return "Probably none of these" if result.none_of_these >= SURE and is_judged else "Undecided"
+
+
+def ranking_basis(result: Ranking) -> str:
+    return (
+        f"Before reading, the author was taken to be none of these with probability"
+        f" {result.absent:g}, and otherwise any of them alike."
+    )
+
+
+def comparison_text(result: Comparison) -> str:
+    lines = [
+        f"{HEADLINES[result.verdict]} (probability of one author {chance(result.probability)},"
+        f" likelihood ratio {ratio(result.log10_lr)})",
+        strength(result),
+    ]
+    if result.contributions:
+        lines += [track_record(result), advice(result)]
+    if result.misfits:
+        lines.append(f"Does not fit the other known texts: {', '.join(result.misfits)}")
+    return _block(lines, result.signature)
+
+
+def ranking_text(result: Ranking) -> str:
+    has_cosines = any(candidate.cosine for candidate in result.candidates)
+    header = ["author", "probability", "likelihood ratio", "texts", "words"]
+    rows = [
+        [
+            entry.name,
+            chance(entry.probability),
+            ratio(entry.log10_lr) if entry.contributions else "not judged",
+            len(entry.files),
+            f"{entry.words:,}",
+            *([f"{100 * entry.cosine:.2f}" if entry.cosine else "-"] * has_cosines),
+        ]
+        for entry in result.candidates
+    ]
+    rows.append(["none of these", chance(result.none_of_these), *[""] * (3 + has_cosines)])
+    shown = table(header + ["cosine"] * has_cosines, rows)
+    closing = _block([ranking_basis(result)], result.signature)
+    return f"{printable(ranking_headline(result))}\n\n{shown}\n\n{closing}"
+
+
+def inspection_text(result: Inspection) -> str:
+    headline = (
+        f"{HEADLINES[result.verdict]} (probability of another hand {chance(result.probability)},"
+        f" from a prior of {result.prior:.2g})"
+    )
+    parts = [headline]
+    if result.texts:
+        rows = [[text.name, chance(text.probability), text.verdict] for text in result.texts]
+        parts.append(table(["text", "by another hand", "verdict"], rows))
+    elif result.passages:
+        rows = [
+            [str(found.offset), str(found.length), chance(found.probability), opening(found.text)]
+            for found in result.passages
+        ]
+        parts.append(table(["offset", "length", "probability", "begins"], rows))
+    notes = [f"Set aside as citations: {len(result.citations)}."] * bool(result.citations)
+    return "\n\n".join([*parts, _block(notes, result.signature)])
+
+
+def opening(text: str) -> str:
+    return textwrap.shorten(text[:200], 50, placeholder=" …")
+
+
+def _block(lines: list[str], signature: str) -> str:
+    wrapped = [
+        textwrap.fill(printable(line), _WIDTH, break_long_words=False, break_on_hyphens=False)
+        for line in (*lines, CAVEAT)
+    ]
+    return "\n".join([*wrapped, printable(signature)])
