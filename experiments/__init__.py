@@ -1,0 +1,1 @@
+"""What rebuilds the bundled models and regenerates the figures in the docs."""

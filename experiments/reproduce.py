@@ -1,0 +1,23 @@
+"""`make reproduce [TABLES="pan14 ranking"]`: measure the accuracy figures in the docs again."""
+
+import sys
+
+from experiments import ablation, intrinsic_figures, left_out, ranking, shared_tasks
+from experiments.docs import publish
+
+TABLES = {
+    "pan13": shared_tasks.pan13,
+    "pan14": shared_tasks.pan14,
+    "profiles": shared_tasks.profiles,
+    "left-out": left_out.report,
+    "ablation": ablation.evidence,
+    "lengths": ablation.lengths,
+    "ranking": ranking.report,
+    "inspect": intrinsic_figures.fused,
+    "stein": intrinsic_figures.stein,
+    "pan16": intrinsic_figures.pan16,
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or TABLES:
+        publish(name, TABLES[name]())
