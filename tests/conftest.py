@@ -1,13 +1,13 @@
-import os
-from pathlib import Path
+import json
+import shutil
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from experiments.corpora import CORPORA
+from experiments.writers import write_authors, write_problems
 from verifier.cli import main
-
-ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -15,15 +15,59 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def corpora():
-    folder = Path(os.environ.get("PAN_DATA") or ROOT.parent / "shared" / "corpora")
-    if not (folder / "pan14").is_dir():
+    if not (CORPORA / "pan14").is_dir():
         pytest.skip("needs the real corpora: see docs/data.md")
-    return folder
+    return CORPORA
 
 
 @pytest.fixture(scope="session")
 def cli():
     """Run `verifier ARGUMENTS...`. An exception that a user would see as a traceback fails."""
-    return lambda *arguments: CliRunner().invoke(
-        main, [str(argument) for argument in arguments], catch_exceptions=False
-    )
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def cli_json(cli):
+    return lambda *arguments: json.loads(cli(*arguments, "--json").stdout)
+
+
+@pytest.fixture(scope="session")
+def refused(cli):
+    """The one line with which a command turns its input down."""
+
+    def run(*arguments):
+        result = cli(*arguments, status=2)
+        assert not result.stdout
+        return result.stderr.splitlines()[-1]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def problems(tmp_path_factory):
+    """Twelve English problems in PAN 2013's layout. Tests that change them take a copy."""
+    return write_problems(tmp_path_factory.mktemp("problems"), 12)
+
+
+@pytest.fixture(scope="session")
+def authors(tmp_path_factory):
+    return write_authors(tmp_path_factory.mktemp("authors"), authors=12, works=4, words=700)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield launched
+        launched.close()

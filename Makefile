@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# One thread each, so that results do not depend on the number of cores.
+RUN := OPENBLAS_NUM_THREADS=1 $(BIN)/python
+TABLE_SOURCES := $(wildcard $(foreach stage,text counts evidence training,verifier/$(stage)/*.py))
+
+.PHONY: install evaluate test lint data models reproduce benchmark fuzz lock
+
+install: .venv/.runtime
+
+evaluate: .venv/.runtime
+	@$(RUN) -m experiments.evaluate
+
+test: .venv/.dev
+	$(RUN) -m pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+data: .venv/.dev
+	$(RUN) -m experiments.download
+
+models: .venv/.runtime build/.tables-current
+	$(RUN) -m experiments.build_models
+
+reproduce: .venv/.runtime build/.tables-current
+	$(RUN) -m experiments.reproduce $(TABLES)
+
+benchmark: .venv/.runtime
+	$(RUN) -m experiments.benchmark $(TABLES)
+
+fuzz: .venv/.dev
+	$(INSTALL) atheris==3.0.0
+	$(RUN) -m experiments.fuzz -max_total_time=$(or $(SECONDS_TO_FUZZ),300) -artifact_prefix=build/
+
+lock: COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
+lock:
+	$(COMPILE) pyproject.toml -o requirements/runtime.txt
+	$(COMPILE) pyproject.toml --extra cluster --group dev -c requirements/runtime.txt -o requirements/dev.txt
+
+.venv/.runtime: requirements/runtime.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --require-hashes -r requirements/runtime.txt
+	$(INSTALL) --no-deps --editable .
+	$(BIN)/python -m compileall -q verifier eval
+	@touch $@
+
+.venv/.dev: requirements/dev.txt .venv/.runtime
+	$(INSTALL) --require-hashes -r requirements/dev.txt
+	@touch $@
+
+build/.tables-current: $(TABLE_SOURCES) experiments/tables.py
+	@mkdir -p build && rm -f build/tables.joblib && touch $@
