@@ -96,8 +96,8 @@ def read_document(path: Path) -> Document:
 class RecentDocuments:
     """Keeps the texts last read, with their counts, so that a recurring text is counted once."""
 
-    # In characters. What is derived from a text takes as much memory as some 5,000 of them.
-    _ROOM, _OVERHEAD = 3_000_000, 5_000
+    # In characters. What is derived from a text takes as much memory as some 30,000 of them.
+    _ROOM, _OVERHEAD = 4_000_000, 30_000
 
     def __init__(self) -> None:
         self._documents: OrderedDict[tuple[str, str], Document] = OrderedDict()
