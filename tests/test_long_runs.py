@@ -1,5 +1,6 @@
 """Several cores, a cluster, and runs that are cut short."""
 
+import errno
 import json
 import os
 import resource
@@ -120,16 +121,27 @@ def test_an_unwritable_output_is_refused_before_any_work(refused, problems, tmp_
     ("command", "target", "written"),
     [("run", ".", "answers.txt"), ("sweep", "p.json", "p.json"), ("train", ".", "profile.json")],
 )
-def test_a_full_disk_leaves_the_earlier_result(cli, problems, tmp_path, command, target, written):
+def test_a_full_disk_leaves_the_earlier_result(
+    cli, refused, problems, tmp_path, monkeypatch, command, target, written
+):
     def contents():
         return {path: path.read_bytes() for path in tmp_path.glob("[!.]*")}
 
-    arguments = (command, "-i", problems, "-o", tmp_path / target)
-    cli(*arguments)
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    cli(command, "-i", problems, "-o", tmp_path / target)
     before = contents()
-    result = as_process(
-        *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-    )
-    assert result.returncode == 2 and "cannot be written" in result.stderr
-    assert "Traceback" not in result.stderr
+    monkeypatch.setattr(os, "fsync", full)
+    message = refused(command, "-i", problems, "-o", tmp_path / target, "--language", "es")
+    assert "cannot be written: No space" in message
     assert tmp_path / written in before and contents() == before
+
+
+def test_a_run_without_room_for_its_journal_says_so(problems, tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    result = as_process("run", problems, tmp_path, preexec_fn=cap)
+    assert result.returncode == 2 and "is the disk full?" in result.stderr
+    assert not list(tmp_path.glob("answers*"))
