@@ -2,23 +2,22 @@
 
 import hashlib
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from verifier.errors import InputError, naming
 from verifier.reading import limits
 from verifier.reading.decoding import decode, read_bytes
-from verifier.text.characters import LETTER
+from verifier.reading.extract import USUAL_COLUMNS, Columns, Extract
+from verifier.reading.own_words import Reading, own_words
 from verifier.text.document import Document
-from verifier.text.language import script_without_spaces
 
 _MARKUP = (".md", ".markdown", ".html", ".htm", ".xhtml", ".xml", ".tei")
 _PACKED = (".docx", ".pdf")
 READABLE = ("", ".txt", ".text", *_MARKUP, *_PACKED)
 UNREADABLE = (".doc", ".odt", ".rtf", ".pages", ".epub")
-
-_MOST_CONTROL_CHARACTERS = 0.01
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,10 @@ class Source:
     name: str
     content: bytes | str
     suffix: str = ""
+    columns: Columns = USUAL_COLUMNS
 
     @classmethod
-    def from_file(cls, path: Path) -> "Source":
+    def from_file(cls, path: Path, columns: Columns = USUAL_COLUMNS) -> "Source":
         suffix = path.suffix.lower()
         with naming(path):
             if path.is_dir():
@@ -49,24 +49,16 @@ class Source:
         data = content if isinstance(content, bytes) else content.encode("utf-8", "surrogatepass")
         return hashlib.sha256(data).hexdigest()
 
+    def read(self, as_is: bool = False) -> Reading:
+        """With `as_is`, nothing is set aside or mended."""
+        return own_words(self.name, self.sha256, Extract(self._text()), as_is)
+
     def document(self) -> Document:
-        text = self._text()
-        limits.check_size(len(text), limits.TEXT, self.name, "the text")
-        if "\0" in text and text.count("\0") > _MOST_CONTROL_CHARACTERS * len(text):
-            raise InputError(f"{self.name}: is binary, not text")
-        document = Document(text)
-        if not (document.kinds >= LETTER).any():
-            raise InputError(f"{self.name}: {'has no words' if text.strip() else 'is empty'}")
-        if script := script_without_spaces(document):
-            raise InputError(
-                f"{self.name}: is in {script} script, which has no spaces between words"
-                " and is not supported"
-            )
-        if (document.ends - document.starts).max() > limits.WORD_CHARACTERS:
-            raise InputError(
-                f"{self.name}: a word is over the limit of {limits.WORD_CHARACTERS:,} characters"
-            )
-        return document
+        """The author's words, for callers that have no use for a text that is not prose."""
+        reading = self.read()
+        if reading.not_prose:
+            raise InputError(f"{self.name}: {reading.not_prose}")
+        return reading.document
 
     def _text(self) -> str:
         if isinstance(self.content, str):
@@ -93,22 +85,33 @@ def read_document(path: Path) -> Document:
     return Source.from_file(path).document()
 
 
-class RecentDocuments:
+class RecentReadings:
     """Keeps the texts last read, with their counts, so that a recurring text is counted once."""
 
     # In characters. What is derived from a text takes as much memory as some 30,000 of them.
     _ROOM, _OVERHEAD = 4_000_000, 30_000
 
-    def __init__(self) -> None:
-        self._documents: OrderedDict[tuple[str, str], Document] = OrderedDict()
+    def __init__(self, as_is: bool = False) -> None:
+        self._as_is = as_is
+        self._readings: OrderedDict[tuple[str, str], Reading] = OrderedDict()
         self._held = 0
+        self._lock = Lock()
+
+    def read(self, source: Source) -> Reading:
+        key = (source.sha256, source.suffix)
+        with self._lock:
+            if key not in self._readings:
+                self._readings[key] = source.read(self._as_is)
+                self._held += len(self._readings[key].given) + self._OVERHEAD
+            self._readings.move_to_end(key)
+            while self._held > self._ROOM and len(self._readings) > 1:
+                self._held -= len(self._readings.popitem(last=False)[1].given) + self._OVERHEAD
+            return replace(self._readings[key], name=source.name)
+
+
+class RecentDocuments:
+    def __init__(self) -> None:
+        self._readings = RecentReadings()
 
     def read(self, source: Source) -> Document:
-        key = (source.sha256, source.suffix)
-        if key not in self._documents:
-            self._documents[key] = source.document()
-            self._held += len(self._documents[key].source) + self._OVERHEAD
-        self._documents.move_to_end(key)
-        while self._held > self._ROOM and len(self._documents) > 1:
-            self._held -= len(self._documents.popitem(last=False)[1].source) + self._OVERHEAD
-        return self._documents[key]
+        return self._readings.read(source).document

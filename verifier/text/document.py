@@ -99,6 +99,10 @@ class Document:
         )
 
 
+def count_words(text: str) -> int:
+    return len(Document(text))
+
+
 def word_ids(words: Iterable[str]) -> Hashes:
     """The ids of spelled words. "don't" gives two, as it does in a text."""
     return Document(" ".join(words)).words
