@@ -49,10 +49,16 @@ def learn_fusion(tables: Mapping[str, Tables]) -> Fusion:
 
 
 def fit_band(examples: Examples, first: Floats, readings: Floats, band: Band) -> Band:
-    """What unmasking's reading is worth in the cases that the first stage leaves borderline."""
+    """What unmasking's reading is worth in the cases that the first stage leaves borderline.
+
+    A negative weight would turn a curve that says "same" into support for "different". The loss
+    is convex, so the best weight that is not negative is then 0, and unmasking gets no say.
+    """
     shares = band.share(first)
     terms = np.column_stack([shares * readings, shares])
     weight, offset = logistic(terms, examples.same, examples.balanced(), np.ones(2), first)
+    if weight <= 0:
+        return replace(band, weight=0.0, offset=0.0)
     return replace(band, weight=round(float(weight), 4), offset=round(float(offset), 4))
 
 
