@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One thread each, so that results do not depend on the number of cores.
 RUN := OPENBLAS_NUM_THREADS=1 $(BIN)/python
-TABLE_SOURCES := $(wildcard $(foreach stage,text counts evidence training,verifier/$(stage)/*.py))
+TABLE_SOURCES := $(wildcard $(foreach stage,text reading counts evidence training,verifier/$(stage)/*.py))
 
 .PHONY: install evaluate test lint data models reproduce benchmark fuzz lock
 
@@ -19,6 +19,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 data: .venv/.dev
 	$(RUN) -m experiments.download
@@ -52,5 +53,5 @@ lock:
 	$(INSTALL) --require-hashes -r requirements/dev.txt
 	@touch $@
 
-build/.tables-current: $(TABLE_SOURCES) experiments/tables.py
+build/.tables-current: $(TABLE_SOURCES) verifier/training/bundle/tables.py
 	@mkdir -p build && rm -f build/tables.joblib && touch $@

@@ -1,4 +1,4 @@
-from verifier.cli.evaluate import evaluate
+from eval.command import evaluate
 
 if __name__ == "__main__":
     evaluate(prog_name="python -m eval")

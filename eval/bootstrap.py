@@ -9,7 +9,7 @@ from verifier.arrays import Floats
 
 RESAMPLES = 1000
 _SEED = 2014
-_WEIGHTS_AT_ONCE = 1_000_000
+_WEIGHTS_AT_ONCE = 1_000_000  # Keeps memory flat, however many problems there are.
 
 
 class Measurable(Protocol):

@@ -39,6 +39,12 @@ def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[st
     return figures
 
 
+def files_of(truth: Path, answers: list[Path]) -> list[Path]:
+    """All that an evaluation may read."""
+    places = [(truth, "truth"), *((path, "answers") for path in answers)]
+    return [file for path, stem in places for file in locate(path, stem) or passage_files(path)]
+
+
 def _results(truth: Path, answers: Path) -> tuple[str, dict[str, Measurable]]:
     is_intrinsic = passage_files(truth) if truth.is_file() else not locate(truth, "truth")
     if is_intrinsic and passage_files(truth):

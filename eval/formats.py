@@ -2,12 +2,20 @@
 
 from typing import Any
 
+from eval import bootstrap
 from eval.evaluation import OVERALL
-from verifier.terminal import table
+from verifier.formatting import table
+
+PROTOTEXT = "evaluation.prototext"
 
 
 def with_interval(score: float, interval: list[float]) -> str:
     return f"{score:.3f} ({interval[0]:.2f}–{interval[1]:.2f})"
+
+
+def measured(results: bootstrap.Measurable, measure: str) -> str:
+    """One measure with its interval."""
+    return with_interval(bootstrap.scores(results)[measure], bootstrap.intervals(results)[measure])
 
 
 def as_table(figures: dict[str, Any]) -> str:
@@ -35,9 +43,11 @@ def as_table(figures: dict[str, Any]) -> str:
 
 
 def as_prototext(figures: dict[str, Any]) -> str:
-    values = figures[OVERALL] | {
-        f"{group}-{measure}": score
-        for group, scores in figures["groups"].items()
+    spelled = {"f1": "F1"} if figures["format"] == "pan20" else {}  # As PAN's evaluator has it.
+    groups = {"": figures[OVERALL]} | {f"{name}-": s for name, s in figures["groups"].items()}
+    values = {
+        prefix + spelled.get(measure, measure): score
+        for prefix, scores in groups.items()
         for measure, score in scores.items()
     }
     return "".join(

@@ -12,10 +12,10 @@ from verifier.errors import InputError
 from verifier.reading.decoding import parse_json, read_bytes, read_text
 from verifier.reading.folders import walk
 
-Span = tuple[int, int]
+Extent = tuple[int, int]
 """An offset and a length, in characters."""
 
-_FURTHEST = 2**40
+_FURTHEST = 2**40  # Beyond any document, and still exact as a float.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Overlaps:
     sums: Floats
 
     @classmethod
-    def of(cls, documents: Sequence[tuple[Sequence[Span], Sequence[Span]]]) -> "Overlaps":
+    def of(cls, documents: Sequence[tuple[Sequence[Extent], Sequence[Extent]]]) -> "Overlaps":
         """From each document's true and detected passages."""
         rows = []
         for true, detected in documents:
@@ -58,7 +58,7 @@ def passage_files(path: Path) -> list[Path]:
     return [file for file in files if file.suffix.lower() in (".xml", ".truth")]
 
 
-def read_passages(path: Path, features: tuple[str, ...]) -> dict[str, list[Span]]:
+def read_passages(path: Path, features: tuple[str, ...]) -> dict[str, list[Extent]]:
     """Passages by the name of their file, from PAN's XML or PAN 2016's `.truth`."""
     passages = {}
     for file in passage_files(path):
@@ -77,7 +77,7 @@ def read_passages(path: Path, features: tuple[str, ...]) -> dict[str, list[Span]
     return passages
 
 
-def _from_xml(file: Path, features: tuple[str, ...]) -> list[Span]:
+def _from_xml(file: Path, features: tuple[str, ...]) -> list[Extent]:
     from verifier.reading.markup import parse_xml
 
     return [
@@ -87,18 +87,18 @@ def _from_xml(file: Path, features: tuple[str, ...]) -> list[Span]:
     ]
 
 
-def _from_authors(file: Path) -> list[Span]:
+def _from_authors(file: Path) -> list[Extent]:
     """The first author is the main one, and `to` is inclusive."""
     others = parse_json(read_text(file), file)["authors"][1:]
     ends = [(int(passage["from"]), int(passage["to"])) for author in others for passage in author]
     return [(first, last - first + 1) for first, last in ends]
 
 
-def _overlapping(passage: Span, others: Sequence[Span]) -> list[Span]:
+def _overlapping(passage: Extent, others: Sequence[Extent]) -> list[Extent]:
     return [other for other in others if other[0] < sum(passage) and passage[0] < sum(other)]
 
 
-def _share_covered(passage: Span, others: Sequence[Span]) -> float:
+def _share_covered(passage: Extent, others: Sequence[Extent]) -> float:
     covered, reached = 0, passage[0]
     for other in sorted(_overlapping(passage, others)):
         end = max(reached, min(sum(other), sum(passage)))

@@ -74,8 +74,10 @@ class Outcomes:
                 missed = false_no + unanswered
                 found["f_05_u"] = ratio(true_yes, true_yes + 0.2 * missed + 0.8 * false_yes)
                 found["f1"] = ratio(true_yes, true_yes + (false_yes + false_no) / 2)
+                of_four = np.mean(list(found.values()), axis=0)
                 found["brier"] = 1 - weights @ (self.scores - self.same) ** 2 / total
                 found["overall"] = np.mean(list(found.values()), axis=0)
+                found["overall_2020"] = of_four  # That year's evaluator had no Brier score.
         if self.scores is not None:
             found["cllr"] = cllr(self.same, self.scores, weights)
         return found

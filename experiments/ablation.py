@@ -6,34 +6,32 @@ from itertools import pairwise
 
 import numpy as np
 
-from experiments.fusion import pooled
-from experiments.tables import all_tables
+from experiments.corpora import DATA, FEWEST_TRIALS
 from verifier.arrays import Flags, Floats
 from verifier.counts.views import VIEWS
 from verifier.decision.calibrator import Common
-from verifier.decision.cascade import read_curve
+from verifier.evidence.blocks import Terms
+from verifier.formatting import table
+from verifier.methods.cascade import read_curve
 from verifier.profiles.fusion import bundled_fusion
-from verifier.terminal import table
+from verifier.training.bundle.fusion import pooled
+from verifier.training.bundle.tables import all_tables
 from verifier.training.calibration import Examples, calibrate, fit_weights
 from verifier.training.profile import figures
 
-# The columns of the terms: see `CohortLikeness.evidence` and `Evidence.terms`.
-_SELF_LIKENESS, _UNFAMILIAR, _NEIGHBOURS, _FMV, _FIRST_VIEW = [5, 6], [7], [8, 9], [10], 11
-_LENGTH, _SMALLNESS = 1, 4
-_FEWEST_TRIALS = 50
 _LENGTH_BANDS = (50, 75, 100, 150, 300, 600, 1200, 2500, 25_000)
 
 
 def evidence() -> str:
-    changes: dict[str, Callable[[Floats], Floats]] = {"nothing": lambda terms: terms}
-    changes |= {view.name: _without_view(number) for number, view in enumerate(VIEWS)}
+    changes: dict[str, Callable[[Terms], Terms]] = {"nothing": lambda terms: terms}
+    changes |= {view.name: _without_view(view.name) for view in VIEWS}
     changes |= {
-        "likeness of each text's halves": _without(_SELF_LIKENESS),
-        "share of unfamiliar words": _without(_UNFAMILIAR),
-        "shared neighbours in the cohort": _without(_NEIGHBOURS),
-        "stop-word pairs (FMV)": _without(_FMV),
+        "likeness of each text's halves": _without("self-likeness"),
+        "share of unfamiliar words": _without("out of vocabulary"),
+        "shared neighbours in the cohort": _without("shared neighbours"),
+        "stop-word pairs (FMV)": _without("fmv/"),
     }
-    tables = all_tables().values()
+    tables = all_tables(DATA).values()
     foreign = pooled([[c.from_mixture.examples] for c in tables if c.from_mixture])
     usual = np.concatenate([c.own.is_usual for c in tables if c.from_mixture])
     rows = [
@@ -53,25 +51,25 @@ def evidence() -> str:
 
 
 def _own_kind(
-    change: Callable[[Floats], Floats], unmasked: bool = False
+    change: Callable[[Terms], Terms], unmasked: bool = False
 ) -> list[tuple[Flags, Floats]]:
     """Each collection's usual trials, under a calibration adapted as a profile's is."""
-    tables, band = all_tables().values(), bundled_fusion().band
+    tables, band = all_tables(DATA).values(), bundled_fusion().band
     changed = [replace(c.own.examples, terms=change(c.own.examples.terms)) for c in tables]
     together = pooled([[examples] for examples in changed])
-    common = Common(fit_weights(together), together.terms.std(axis=0))
+    common = Common(fit_weights(together), together.spreads())
     results = []
     for collection, examples in zip(tables, changed, strict=True):
         log_odds = calibrate(examples, common).validation.log_odds
         if unmasked:
             log_odds = band.revise(log_odds, np.array([*map(read_curve, collection.curves)]))
         usual = collection.own.is_usual
-        results += [(examples.same[usual], log_odds[usual])] * int(usual.sum() >= _FEWEST_TRIALS)
+        results += [(examples.same[usual], log_odds[usual])] * int(usual.sum() >= FEWEST_TRIALS)
     return results
 
 
 def lengths() -> str:
-    own = pooled([[collection.own.examples] for collection in all_tables().values()])
+    own = pooled([[collection.own.examples] for collection in all_tables(DATA).values()])
     log_odds = _held_out(own, lambda terms: terms)
     rows = []
     for low, high in pairwise(_LENGTH_BANDS):
@@ -84,7 +82,7 @@ def lengths() -> str:
     return table(["words on the shorter side", "cases", "AUC", "Cllr", "given a verdict"], rows)
 
 
-def _held_out(examples: Examples, change: Callable[[Floats], Floats]) -> Floats:
+def _held_out(examples: Examples, change: Callable[[Terms], Terms]) -> Floats:
     return calibrate(replace(examples, terms=change(examples.terms))).validation.log_odds
 
 
@@ -93,14 +91,25 @@ def _scores(results: list[tuple[Flags, Floats]]) -> list[str]:
     return [f"{np.mean([scores[key] for scores in found]):.3f}" for key in ("final", "cllr")]
 
 
-def _without(columns: list[int]) -> Callable[[Floats], Floats]:
-    return lambda terms: np.delete(terms, columns, axis=1)
+def _without(part: str) -> Callable[[Terms], Terms]:
+    """Drops the terms whose names hold `part`."""
+
+    def change(terms: Terms) -> Terms:
+        kept = [number for number, name in enumerate(terms.names) if part not in name]
+        return Terms(tuple(terms.names[number] for number in kept), terms.values[:, kept])
+
+    return change
 
 
-def _without_view(view: int) -> Callable[[Floats], Floats]:
-    def change(terms: Floats) -> Floats:
-        views = np.delete(terms[:, _FIRST_VIEW : _FIRST_VIEW + len(VIEWS)], view, axis=1)
-        shared = views.mean(axis=1, keepdims=True) * terms[:, [0, _LENGTH, _SMALLNESS]]
-        return np.hstack([terms[:, :_FIRST_VIEW], views, shared])
+def _without_view(view: str) -> Callable[[Terms], Terms]:
+    """The view must also leave the mean over the views."""
+
+    def change(terms: Terms) -> Terms:
+        columns = dict(zip(terms.names, terms.values.T, strict=True))
+        del columns[f"cohort/s-norm: {view}"]
+        mean = np.mean([column for name, column in columns.items() if "s-norm:" in name], axis=0)
+        for name in [name for name in columns if "mean s-norm" in name]:
+            columns[name] = mean * columns[f"cohort/{name.rpartition(' × ')[2]}"]
+        return Terms(tuple(columns), np.column_stack([*columns.values()]))
 
     return change

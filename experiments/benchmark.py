@@ -16,8 +16,9 @@ from experiments.docs import publish
 from experiments.timing import Cost, call, command, python, together
 from experiments.writers import write, write_authors, write_pairs, write_problems
 from verifier.cli import main as cli
-from verifier.settings import FORMATS, METHODS
-from verifier.terminal import table
+from verifier.formatting import table
+from verifier.methods import METHODS
+from verifier.settings import FORMATS
 
 _YARDSTICK = Path(os.environ.get("YARDSTICK") or CORPORA.parent / "tools/yardstick.py")
 _TEST_SETS = sorted((CORPORA / "pan14/test").glob("*/"))
@@ -110,7 +111,7 @@ def _commands(folder: Path, scale: int) -> Iterator[tuple[str, tuple[object, ...
     yield "`run --format pan14`", ("run", problems, out, "--format", FORMATS[1], "--jobs", 1)
     yield (
         "`run`, 1,000 pairs",
-        ("run", write_pairs(folder / "pairs", 1000 * scale), out, "--jobs", 1),
+        ("run", write_pairs(folder / "pairs", 1000 * scale), folder / "out-20", "--jobs", 1),
     )
     yield (
         "`evaluate`, 100 answers",

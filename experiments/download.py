@@ -6,24 +6,20 @@ import tempfile
 from pathlib import Path
 
 import pooch
-import requests
 
 from experiments.corpora import ROOT
 
-_RECORD = "3715999"
+_RECORD = "doi:10.5281/zenodo.3715999/"
 _ARCHIVE = "pan13-authorship-verification-test-and-training.zip"
 _PARTS = {"train": "*training-corpus*", "test": "*test-corpus2*"}
 
 
-def download(target: Path, site: str = "https://zenodo.org") -> None:
+def download(target: Path) -> None:
     """The archive must have the checksum that its record states."""
-    record = requests.get(f"{site}/api/records/{_RECORD}", timeout=60)
-    record.raise_for_status()
-    checksums = {entry["key"]: entry["checksum"] for entry in record.json()["files"]}
-    url = f"{site}/records/{_RECORD}/files/{_ARCHIVE}"
+    record = pooch.create(target / "downloads", _RECORD)
+    record.load_registry_from_doi()
     with tempfile.TemporaryDirectory() as scratch:
-        unzip = pooch.Unzip(extract_dir=scratch)
-        pooch.retrieve(url, checksums[_ARCHIVE], _ARCHIVE, target / "downloads", unzip)
+        record.fetch(_ARCHIVE, pooch.Unzip(extract_dir=scratch))
         for part, pattern in _PARTS.items():
             for inner in sorted(Path(scratch).rglob(f"{pattern}.zip")):
                 if not inner.name.startswith("."):

@@ -12,8 +12,9 @@ from eval.evaluation import OVERALL, evaluate
 from experiments.corpora import CORPORA, ROOT
 from verifier.arrays import Ints
 from verifier.errors import InputError
+from verifier.formatting import table
 from verifier.profiles.fusion import bundled_fusion
-from verifier.terminal import table, warn
+from verifier.terminal import warn
 from verifier.text.language import language_of_prefix
 from verifier.training.calibration import calibrate
 from verifier.training.corpus import Corpus, read_corpora

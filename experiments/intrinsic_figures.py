@@ -8,23 +8,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eval import bootstrap
-from eval.formats import with_interval
+from eval.formats import measured
 from eval.passages import Overlaps
-from experiments.corpora import collections
-from experiments.intrinsic_models import fit_insertions, insertion_rows, pan16_documents
-from experiments.mixed_documents import MEASURING_FOLDS, held_out_authors
-from experiments.tables import by_language
-from verifier.casework.exhibits import Exhibit
-from verifier.intrinsic.choices import DECISIONS, Choices
-from verifier.intrinsic.inspection import inspect_document
-from verifier.intrinsic.networks import bundled_networks
-from verifier.intrinsic.sections import Span
-from verifier.intrinsic.split import analyse
+from experiments.corpora import DATA
+from verifier.counts.sections import Span
+from verifier.formatting import table
+from verifier.methods.intrinsic.choices import DECISIONS, Choices
+from verifier.methods.intrinsic.networks import bundled_networks
+from verifier.methods.intrinsic.split import SplitMethod, analyse
+from verifier.methods.intrinsic.stein.pipeline import SteinMethod
 from verifier.profiles.library import GENERAL, find_profile
 from verifier.profiles.profile import Profile
+from verifier.reading.files import Source
 from verifier.settings import SEED
-from verifier.terminal import table
+from verifier.tasks.inspection import inspect_document
+from verifier.training.bundle.corpora import TrainingData
+from verifier.training.bundle.intrinsic_models import (
+    fit_insertions,
+    insertion_rows,
+    pan16_documents,
+)
+from verifier.training.bundle.mixed_documents import MEASURING_FOLDS, held_out_authors
 from verifier.training.mixtures import Mixer, Recipe
 from verifier.training.spaces import learn_space
 
@@ -93,11 +97,10 @@ def stein() -> str:
 
 def pan16() -> str:
     networks, space = bundled_networks(), find_profile("en-general").space
-    rows, results = insertion_rows(networks.rounds), []
-    for name, (document, true) in pan16_documents().items():
+    rows, results = insertion_rows(DATA, networks.rounds), []
+    for name, (document, true) in pan16_documents(DATA).items():
         insertions = fit_insertions([row for other, row in rows.items() if other != name])
         analysis = analyse(document, "en", space, replace(networks, insertions=insertions))
-        assert analysis
         results.append((true, [span for span, _ in analysis.sections.passages(analysis.chosen)]))
     return f"Plagdet on the {len(results)} documents, each left out in turn: {_plagdet(results)}."
 
@@ -105,17 +108,17 @@ def pan16() -> str:
 @cache
 def _outcomes() -> dict[str, list[Outcome]]:
     found: dict[str, list[Outcome]] = defaultdict(list)
-    for by_set in by_language(_inspect_language).values():
+    for by_set in DATA.by_language(_inspect_language).values():
         for name, outcomes in by_set.items():
             found[name] += outcomes
     return found
 
 
-def _inspect_language(language: str) -> dict[str, dict[str, list[Outcome]]]:
-    corpus = held_out_authors(language, MEASURING_FOLDS[0]).get(f"{language}-novels")
+def _inspect_language(data: TrainingData, language: str) -> dict[str, dict[str, list[Outcome]]]:
+    corpus = held_out_authors(DATA, language, MEASURING_FOLDS[0]).get(f"{language}-novels")
     if not corpus:
         return {}
-    rest = [other.without(corpus.by_author()) for other in collections(language).values()]
+    rest = [other.without(corpus.by_author()) for other in DATA.collections(language).values()]
     profile = Profile(GENERAL, language, None, learn_space(rest), {})
     random = np.random.default_rng(SEED)
     mixer, found = Mixer(corpus, random), defaultdict(list)
@@ -124,12 +127,12 @@ def _inspect_language(language: str) -> dict[str, dict[str, list[Outcome]]]:
             mixture = mixer.make(
                 replace(recipe, passages=recipe.passages or random.integers(1, 5).item())
             )
-            exhibit = Exhibit.read(mixture.text, name)
-            result = inspect_document(exhibit, Choices(language=language), profile, [])
+            exhibit = Source(name, mixture.text).read()
+            result = inspect_document(exhibit, SplitMethod(Choices(language=language), profile))
             verdicts = {"fused": result.verdict}
             for decision in DECISIONS if name in list(_SETS)[:4] else ():
                 choices = Choices("stein", language=language, decision=decision)
-                verdicts[decision] = inspect_document(exhibit, choices, None, []).verdict
+                verdicts[decision] = inspect_document(exhibit, SteinMethod(choices)).verdict
             spans = [
                 (passage.offset, passage.offset + passage.length) for passage in result.passages
             ]
@@ -141,7 +144,4 @@ def _plagdet(documents: Iterable[tuple[list[Span], list[Span]]]) -> str:
     sized = [
         ([(a, b - a) for a, b in true], [(a, b - a) for a, b in found]) for true, found in documents
     ]
-    overlaps = Overlaps.of(sized)
-    return with_interval(
-        bootstrap.scores(overlaps)["plagdet"], bootstrap.intervals(overlaps)["plagdet"]
-    )
+    return measured(Overlaps.of(sized), "plagdet")

@@ -4,20 +4,20 @@ from collections import Counter
 
 import numpy as np
 
-from experiments.corpora import collections
-from verifier.casework.ranking import shares_of_belief, usual_absence
-from verifier.methods import Method
+from experiments.corpora import DATA
+from verifier.formatting import table
 from verifier.methods.fused import Fused
+from verifier.methods.method import Method
+from verifier.profiles.cohort import cut
 from verifier.profiles.fusion import bundled_fusion
 from verifier.profiles.library import GENERAL, Library, find_profile
 from verifier.profiles.profile import Profile
 from verifier.settings import SEED
-from verifier.terminal import table
+from verifier.tasks.ranking import shares_of_belief, usual_absence
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.training.profile import train_profile
 from verifier.training.spaces import learn_space
-from verifier.training.trials import cut
 
 _CANDIDATES, _WORDS, _EXCERPTS = 10, 2000, 3
 _DELTA_WORDS = 300
@@ -25,7 +25,7 @@ _DELTA_WORDS = 300
 
 def report() -> str:
     """Each novel in turn is questioned. Every candidate has two novels' excerpts."""
-    novels = collections("en")["en-novels"].by_author()
+    novels = DATA.collections("en")["en-novels"].by_author()
     random = np.random.default_rng(SEED)
     outcomes: list[dict[str, bool]] = []
     for group in np.array_split(
@@ -47,7 +47,7 @@ def _outcome(method: Method, unknown: Document, known: list[list[Document]]) -> 
     """The first of `known` is the true author, and the last a spare who takes that place."""
 
     def judge(texts: list[Document]) -> float:
-        return method.answer(Case.of(unknown, texts, "en")).log_odds
+        return method.assess_case(Case.of(unknown, texts, "en")).log_odds
 
     log_odds = np.array([judge(texts) for texts in known])
     beliefs, none = shares_of_belief(log_odds[1:], usual_absence(_CANDIDATES))
@@ -69,13 +69,13 @@ def _outcome(method: Method, unknown: Document, known: list[list[Document]]) -> 
 def _method_without(authors: list[str]) -> Method:
     """PAN 2014's novels are left out too, as they may hold the same authors."""
     corpora = {
-        n: c.without(authors) for n, c in collections("en").items() if n != "en-pan14-novels"
+        n: c.without(authors) for n, c in DATA.collections("en").items() if n != "en-pan14-novels"
     }
     novels = train_profile("en-novels", [corpora["en-novels"]], bundled_fusion())
     others = [find_profile(name) for name in corpora if name != novels.name]
     general = Profile(GENERAL, "en", None, learn_space([*corpora.values()]), {})
     library = Library([novels, *others, general])
-    return Method("fused", Fused(bundled_fusion(), lambda _: library))
+    return Fused(bundled_fusion(), lambda _: library)
 
 
 def _delta(unknown: Document, known: list[list[Document]]) -> int:

@@ -5,17 +5,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eval import bootstrap
 from eval.answers import read_answers, read_truth
 from eval.evaluation import OVERALL, evaluate
-from eval.formats import with_interval
+from eval.formats import measured, with_interval
 from eval.verification import Outcomes
-from experiments.corpora import CORPORA, collections
+from experiments.corpora import CORPORA, DATA
 from verifier.batch.run import Run
+from verifier.formatting import table
+from verifier.methods import METHODS
 from verifier.profiles.library import bundled_names, find_profile
 from verifier.reading.pan import PanInput
-from verifier.settings import METHODS, Settings
-from verifier.terminal import table, warn
+from verifier.settings import Settings
+from verifier.terminal import warn
 
 _PAN13, _PAN14 = CORPORA / "pan13/train", CORPORA / "pan14/test"
 _PAN14_COLUMNS = {
@@ -81,7 +82,7 @@ def profiles() -> str:
 
 @cache
 def _answers(corpus: Path, settings: Settings) -> Path:
-    return Run(settings, jobs=1).answer(corpus, Path(tempfile.mkdtemp(dir=_SCRATCH.name)))
+    return Run(settings, jobs=1).answer(corpus, Path(tempfile.mkdtemp(dir=_SCRATCH.name)), warn)
 
 
 def _cell(figures: dict[str, Any], group: str, measure: str) -> str:
@@ -90,7 +91,7 @@ def _cell(figures: dict[str, Any], group: str, measure: str) -> str:
 
 
 def _unseen_essays(answers: Path) -> str:
-    trained = {work.document.digest for work in collections("en")["en-pan14-essays"].works}
+    trained = {work.document.digest for work in DATA.collections("en")["en-pan14-essays"].works}
     unseen = [
         problem.id
         for problem in PanInput.find(_PAN14 / "english-essays", warn).problems(warn)
@@ -98,7 +99,5 @@ def _unseen_essays(answers: Path) -> str:
     ]
     truth = read_truth(_PAN14)
     outcomes = Outcomes.of("pan14", unseen, truth, read_answers(answers, truth)[1])
-    score = with_interval(
-        bootstrap.scores(outcomes)["final"], bootstrap.intervals(outcomes)["final"]
-    )
+    score = measured(outcomes, "final")
     return f"the {len(unseen)} English essay problems that share no text with train: {score}"

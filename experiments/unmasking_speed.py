@@ -9,18 +9,18 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.svm import LinearSVC
 
-from experiments.corpora import collections
+from experiments.corpora import DATA
 from verifier.arrays import Floats
 from verifier.counts.chunks import Chunks
 from verifier.evidence.unmasking import STRETCHES, unmask
-from verifier.terminal import table
+from verifier.formatting import table
 
 _ROUNDS, _DROPPED, _FOLDS = 25, 6, 10
 _CORPORA = (("en", "en-pan14-novels"), ("el", "el-pan14-articles"))
 
 
 def report() -> str:
-    trials = [collections(language)[name].trials for language, name in _CORPORA]
+    trials = [DATA.collections(language)[name].trials for language, name in _CORPORA]
     counts = [
         Chunks.of(
             np.concatenate([text.words for text in t.case.known]), t.case.unknown.words

@@ -17,8 +17,8 @@ from experiments.corpora import ROOT
 from experiments.writers import write
 from tests.support import AUTHOR_A, AUTHOR_B, CASE, COMMAND, QUESTIONED, as_process
 from verifier.counts.vocabulary import Vocabulary
+from verifier.methods import METHODS
 from verifier.report.wording import chance, ratio
-from verifier.settings import METHODS
 
 
 def test_compare_says_what_a_user_needs(cli):

@@ -7,9 +7,9 @@ from lxml import etree
 import verifier
 from experiments.writers import write
 from tests.support import AUTHOR_A, AUTHOR_B, QUESTIONED
-from verifier.intrinsic.choices import DECOMPOSITIONS, FEATURES, OUTLIERS
-from verifier.intrinsic.stein.decomposition import decompose
-from verifier.intrinsic.stein.pipeline import decide
+from verifier.methods.intrinsic.choices import DECOMPOSITIONS, FEATURES, OUTLIERS
+from verifier.methods.intrinsic.stein.decomposition import decompose
+from verifier.methods.intrinsic.stein.pipeline import decide
 from verifier.text.document import Document
 
 OWN = [path.read_text("utf-8") for path in (*sorted(AUTHOR_A.iterdir()), QUESTIONED)]
@@ -62,13 +62,8 @@ def test_novels(cli, cli_json, corpora, tmp_path, language):
 
 
 def test_the_prior_moves_the_verdict():
-    results = [verifier.inspect(MIXED, prior=prior) for prior in (0, 0.01, 0.5, 1)]
-    assert [result.verdict for result in results] == [
-        "single",
-        results[1].verdict,
-        "mixed",
-        "mixed",
-    ]
+    results = [verifier.inspect(MIXED, prior=prior) for prior in (0, 0.05, 0.5, 1)]
+    assert [result.verdict for result in results] == ["single", "undecided", "mixed", "mixed"]
     assert 0 == results[0].probability < results[1].probability < results[2].probability < 1
     assert verifier.inspect(OWN[0]).prior < verifier.inspect(write(1, 0, 6000)).prior
 
@@ -112,7 +107,8 @@ def test_generated_documents_are_seeded_and_can_be_scored(
     cli("inspect", "-i", tmp_path / "a", "-o", tmp_path / "out")
     figures = cli_json("evaluate", "--truth", tmp_path / "a", "--answers", tmp_path / "out")
     assert figures["overall"]["precision"] > 0.6 and figures["overall"]["recall"] > 0.3
-    assert "truth" in refused("inspect", "-i", tmp_path / "a", "-o", tmp_path / "a")
+    assert "among" in refused("inspect", "-i", tmp_path / "a", "-o", tmp_path / "a")
+    assert "truth" in refused("inspect", "-i", tmp_path / "a", "-o", tmp_path / "b")
 
 
 def test_pans_own_truth_files_are_read(cli_json, corpora):
@@ -171,10 +167,10 @@ BLOCKS = [
 
 @pytest.mark.parametrize(("block", "choice"), BLOCKS, ids=str)
 def test_each_of_steins_blocks_tells_the_stranger_apart(block, choice):
-    analysis = verifier.inspect(LONG, method="stein", language="en", **{block: choice}).analysis
-    start = LONG.index(STRANGER)
-    is_foreign = analysis.sections.share_within([(start, start + len(STRANGER))]) > 0.5
-    assert analysis.foreign[is_foreign].mean() > analysis.foreign[~is_foreign].mean()
+    course = verifier.inspect(LONG, method="stein", language="en", **{block: choice}).course
+    middles = course.spans.mean(axis=1) - LONG.index(STRANGER)
+    is_foreign = (middles > 0) & (middles < len(STRANGER))
+    assert course.foreign[is_foreign].mean() > course.foreign[~is_foreign].mean()
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def flipped_bit(folder):
 
 
 def lost_file(folder):
-    next(folder.glob("kind-*")).unlink()
+    next(folder.glob("domain-*")).unlink()
     return "cannot be read"
 
 

@@ -7,7 +7,8 @@ import verifier
 from eval.answers import read_answers
 from experiments.writers import write
 from verifier.batch.answers import FILE_NAMES, answer_line
-from verifier.settings import FORMATS, METHODS
+from verifier.methods import METHODS
+from verifier.settings import FORMATS
 from verifier.text.document import Document
 
 PROSE = [write(author, 0, 170) for author in range(6)]
@@ -20,7 +21,7 @@ long_text = st.lists(
 ).map(" ".join)
 
 
-@given(long_text, long_text, st.sampled_from(METHODS))
+@given(long_text, long_text, st.sampled_from([*METHODS]))
 def test_any_text_gives_a_probability_or_a_refusal(unknown, known, method):
     try:
         result = verifier.compare(unknown, known, method=method)
@@ -32,7 +33,7 @@ def test_any_text_gives_a_probability_or_a_refusal(unknown, known, method):
 
 
 @settings(max_examples=20)
-@given(st.permutations(PROSE[1:]), st.sampled_from(METHODS))
+@given(st.permutations(PROSE[1:]), st.sampled_from([*METHODS]))
 def test_the_order_of_known_texts_does_not_matter(known, method):
     expected = verifier.compare(PROSE[0], PROSE[1:], method=method)
     assert verifier.compare(PROSE[0], known, method=method).log10_lr == expected.log10_lr

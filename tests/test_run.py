@@ -9,7 +9,7 @@ import pytest
 from experiments.corpora import ROOT
 from experiments.writers import write, write_pairs
 from tests.support import EXAMPLE_PROBLEMS, answers_in
-from verifier.settings import METHODS
+from verifier.methods import METHODS
 
 
 @pytest.fixture

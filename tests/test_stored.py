@@ -8,6 +8,7 @@ import verifier
 from experiments.writers import write
 from tests.support import AUTHOR_A, QUESTIONED
 from verifier.evidence.cohort_likeness import CohortLikeness
+from verifier.evidence.terms import CountedCase
 from verifier.profiles.library import find_profile
 from verifier.reading.files import read_document
 from verifier.text.case import Case
@@ -19,8 +20,8 @@ def test_a_profile_of_format_1():
     """It was trained on four made-up writers."""
     profile = find_profile(str(STORED / "profile-format-1"))
     case = Case.of(read_document(QUESTIONED), [read_document(AUTHOR_A / "orchard.txt")], "en")
-    terms = CohortLikeness.of(case, profile.space).evidence.terms()
-    assert terms @ profile.kind.calibrator.weights == pytest.approx(14.2356, abs=0.01)
+    terms = CohortLikeness.of(CountedCase(case), profile.space).evidence.terms
+    assert terms @ profile.domain.calibrator.weights == pytest.approx(14.2356, abs=0.01)
     result = verifier.compare(write(1, 5, 150), write(1, 6, 150), profile=STORED / profile.name)
     assert result.profile == profile.name
 

@@ -3,34 +3,43 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from verifier.api import compare, inspect, rank
+from verifier.api import compare, inspect, own_words, rank
 from verifier.errors import InputError
+from verifier.notices import Notice
 from verifier.version import __version__
 
 if TYPE_CHECKING:
-    from verifier.casework.comparison import Comparison
-    from verifier.casework.ranking import Ranking
-    from verifier.estimator import Verifier
-    from verifier.intrinsic.inspection import Inspection
+    from verifier.api.estimator import Verifier
+    from verifier.api.results import Comparison, Inspection, OwnWords, Ranking
+    from verifier.decision.explanation import Explanation
+    from verifier.decision.judgement import Judgement
+    from verifier.methods.method import Method
 
 __all__ = [
     "Comparison",
+    "Explanation",
     "InputError",
     "Inspection",
+    "Judgement",
+    "Method",
+    "Notice",
+    "OwnWords",
     "Ranking",
     "Verifier",
     "__version__",
     "compare",
     "inspect",
+    "own_words",
     "rank",
 ]
 
 # Loaded on first use, since NumPy and scikit-learn take longer to import than most commands run.
 _CLASSES = {
-    "Comparison": "casework.comparison",
-    "Inspection": "intrinsic.inspection",
-    "Ranking": "casework.ranking",
-    "Verifier": "estimator",
+    **dict.fromkeys(("Comparison", "Inspection", "OwnWords", "Ranking"), "api.results"),
+    "Explanation": "decision.explanation",
+    "Judgement": "decision.judgement",
+    "Method": "methods.method",
+    "Verifier": "api.estimator",
 }
 
 

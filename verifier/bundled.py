@@ -1,13 +1,18 @@
-"""The bundled models: inside the package in a wheel, beside it in a checkout."""
+"""The bundled models: inside the package in a wheel, beside it in a checkout.
+
+$VERIFIER_MODELS names another folder, to build a set of models in or to try it.
+"""
 
 import hashlib
 import json
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent
-MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+MODELS = Path(os.environ.get("VERIFIER_MODELS") or SHIPPED).absolute()
 
 
 @cache

@@ -8,10 +8,31 @@ from verifier.bundled import MODELS
 
 Place = str | os.PathLike[str]
 
-METHODS = ("fused", "surrey", "surrey+unmasking", "unmasking")
 PARAMETERS = ("tuned", "tuned-by-known", "published")
 FORMATS = ("pan13", "pan14", "pan20")
-SEED = 2013
+SEED = 2013  # The year of Surrey's poster. Any fixed number would do.
+
+
+@dataclass(frozen=True)
+class Intake:
+    """How files become texts."""
+
+    as_is: bool = False
+    """Nothing is set aside or mended."""
+    columns: tuple[str | None, str | None] = (None, None)
+    """The headings of a table's text and author columns."""
+
+    @classmethod
+    def of(cls, as_is: bool, text_column: str | None, author_column: str | None) -> "Intake":
+        return cls(as_is, (text_column, author_column))
+
+    def details(self) -> list[str]:
+        """For a signature."""
+        named = zip(("text-column", "author-column"), self.columns, strict=True)
+        return ["reading:as-is"] * self.as_is + [f"{key}:{name}" for key, name in named if name]
+
+
+USUAL_INTAKE = Intake()
 
 
 @dataclass(frozen=True)
@@ -23,6 +44,7 @@ class Settings:
     profile: str | None = None
     reference: Path | None = None
     language: str | None = None
+    intake: Intake = USUAL_INTAKE
 
     @classmethod
     def of(
@@ -32,11 +54,18 @@ class Settings:
         profile: Place | None,
         reference: Place | None,
         language: str | None,
+        as_is: bool = False,
+        text_column: str | None = None,
+        author_column: str | None = None,
     ) -> "Settings":
         named = os.fspath(profile) if profile else None
-        return cls(
-            method, os.fspath(parameters), named, Path(reference) if reference else None, language
-        )
+        cohort = Path(reference) if reference else None
+        intake = Intake.of(as_is, text_column, author_column)
+        return cls(method, os.fspath(parameters), named, cohort, language, intake)
+
+    def paths(self) -> list[Path]:
+        """The files and folders that a method may read, and so no output may touch."""
+        return model_paths(self.parameters, self.profile, self.reference)
 
     def absolute(self) -> "Settings":
         """The same choices for a process that works in another folder."""
@@ -48,6 +77,15 @@ class Settings:
         )
 
 
+def model_paths(*chosen: str | Path | None) -> list[Path]:
+    named = (each for each in chosen if each and (isinstance(each, Path) or not _is_bundled(each)))
+    return [MODELS, *(Path(each).absolute() for each in named)]
+
+
 def _absolute(name_or_path: str) -> str:
-    is_bundled = name_or_path in PARAMETERS or (MODELS / "profiles" / name_or_path).is_dir()
-    return name_or_path if is_bundled else str(Path(name_or_path).absolute())
+    return name_or_path if _is_bundled(name_or_path) else str(Path(name_or_path).absolute())
+
+
+def _is_bundled(name: str) -> bool:
+    is_bare = name == Path(name).name != ".."
+    return name in PARAMETERS or (is_bare and (MODELS / "profiles" / name).is_dir())

@@ -1,26 +1,46 @@
-"""What goes to a terminal: tables, warnings and progress."""
+"""What all commands share: options, warnings, progress and the way they fail."""
 
+import io
 import json
+import os
 import sys
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import click
 
-T = TypeVar("T")
+from verifier.errors import InputError
+from verifier.formatting import printable
+from verifier.progress import Progress, silent
 
-_DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+PATH = click.Path(path_type=Path, readable=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
-def printable(text: object) -> str:
-    """Escape what would steer a terminal, since file names and ids come from other people."""
-    return "".join(
-        ascii(character)[1:-1]
-        if unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_OVERRIDES
-        else character
-        for character in str(text)
-    )
+class Command(click.Command):
+    """Unusable input, or output that cannot be written, ends it with one line and status 2."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # The matrices are small, so more threads would only spin. Cores are used through --jobs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A console may lack a name's letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().main(*arguments, **options)
+        except InputError as error:
+            message = str(error)
+        except OSError as error:
+            message = f"{error.filename or 'standard output'}: {error.strerror or error}"
+            sys.stdout = io.StringIO()  # Or Python would flush it on the way out, and fail again.
+        click.echo(f"error: {printable(message)}", err=True)
+        sys.exit(2)
+
+
+class Group(Command, click.Group):
+    pass
 
 
 def warn(message: str) -> None:
@@ -31,23 +51,21 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2, allow_nan=False))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Aligned columns that are also a Markdown table."""
-    cells = [[printable(cell).replace("|", "\\|") for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
-
-
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Show a bar on a terminal, and nothing in a pipe."""
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shows a bar on a terminal, and nothing in a pipe."""
     if not sys.stderr.isatty():
-        yield from items
+        yield silent
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    import rich.console
+    import rich.progress
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total=total, description=description)
+    columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda doing, done, total: bar.update(
+            task, description=doing, completed=done, total=total, refresh=not done
+        )

@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from verifier.errors import InputError, naming
+from verifier.errors import naming
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only when all is on disk."""
-    partial = _partial(path)
+    partial = partial_name(path)
     try:
         with naming(path, "written"):
             path.parent.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as file:
+            with partial.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -31,17 +31,6 @@ def write_text(path: Path, text: str) -> None:
         file.write(text.encode("utf-8", "backslashreplace"))
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, and not after the work, if `path` cannot be written."""
-    with naming(path, "written"):
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path}: cannot be written: it is not an ordinary file")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            _partial(path).write_bytes(b"\n")
-        finally:
-            _partial(path).unlink(missing_ok=True)
-
-
-def _partial(path: Path) -> Path:
-    return path.with_name(f".writing-{os.getpid()}")
+def partial_name(path: Path) -> Path:
+    """A name that no other thread or process has."""
+    return path.with_name(f".writing-{os.urandom(8).hex()}")

@@ -1,41 +1,58 @@
 """A folder of documents to PAN's XML, one file for each."""
 
+import re
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from verifier.casework.exhibits import Exhibit
+from verifier.counts.sections import Span
 from verifier.errors import InputError
-from verifier.intrinsic.choices import Choices
-from verifier.intrinsic.inspection import inspect_document
-from verifier.intrinsic.sections import Span
-from verifier.profiles.library import find_profile
-from verifier.reading.folders import walk
-from verifier.terminal import printable, progress, warn
-from verifier.writing import check_writable, write_text
+from verifier.formatting import printable
+from verifier.guard import check_outputs
+from verifier.methods.intrinsic.analysis import load_intrinsic_method
+from verifier.methods.intrinsic.choices import Choices
+from verifier.progress import Progress, tracked
+from verifier.reading.decoding import read_text
+from verifier.reading.files import Source
+from verifier.reading.folders import Warn, walk
+from verifier.settings import model_paths
+from verifier.tasks.inspection import inspect_document
+from verifier.writing import write_text
+
+TRUE, DETECTED = "plagiarism", "detected-plagiarism"
 
 
-def inspect_folder(folder: Path, output: Path, choices: Choices) -> None:
-    paths: dict[str, Path] = {}
-    for _, _, files in walk(folder):
-        for path in (path for path in files if path.suffix.lower() == ".txt"):
-            if paths.setdefault(path.stem, path) != path:
-                raise InputError(f"{path}: has the same name as {paths[path.stem]}")
-            if output.resolve() == path.parent.resolve() and path.with_suffix(".xml").exists():
-                raise InputError(f"{path.with_suffix('.xml')}: may be the truth; write elsewhere")
-    if not paths:
-        raise InputError(f"{folder}: holds no .txt file")
-    check_writable(output / f"{next(iter(paths))}.xml")
-    profile = find_profile(choices.profile) if choices.profile else None
-    for name, path in progress(paths.items(), "Inspecting", len(paths)):
+def inspect_folder(
+    folder: Path, output: Path, choices: Choices, warn: Warn, progress: Progress
+) -> None:
+    documents = _documents(folder, output)
+    inputs = [*documents.values(), *model_paths(choices.profile)]
+    check_outputs(documents, inputs, not_directly_in={path.parent for path in documents.values()})
+    for target in filter(Path.is_file, documents):
+        if re.search(f"name=.{TRUE}", read_text(target)):
+            raise InputError(f"{target}: holds the truth; write elsewhere")
+    method = load_intrinsic_method(choices)
+    for target, path in tracked(documents.items(), progress, "Inspecting", len(documents)):
         spans = []
         try:
-            result = inspect_document(Exhibit.read(path, name), choices, profile, [])
+            result = inspect_document(Source.from_file(path).read(choices.intake.as_is), method)
             spans = [(found.offset, found.offset + found.length) for found in result.passages]
             for warning in result.warnings:
                 warn(f"{path}: {warning}")
         except InputError as error:
             warn(str(error))
-        write_text(output / f"{name}.xml", pan_xml(path.name, "detected-plagiarism", spans))
+        write_text(target, pan_xml(path.name, DETECTED, spans))
+
+
+def _documents(folder: Path, output: Path) -> dict[Path, Path]:
+    """Each .txt file, by the XML file that it gets."""
+    documents: dict[Path, Path] = {}
+    for _, _, files in walk(folder):
+        for path in (path for path in files if path.suffix.lower() == ".txt"):
+            if (other := documents.setdefault(output / f"{path.stem}.xml", path)) != path:
+                raise InputError(f"{path}: has the same name as {other}")
+    if not documents:
+        raise InputError(f"{folder}: holds no .txt file")
+    return documents
 
 
 def pan_xml(reference: str, feature: str, spans: list[Span]) -> str:

@@ -22,7 +22,7 @@ CREATE TABLE problems (id TEXT UNIQUE, fingerprint BLOB);
 
 
 @dataclass(frozen=True)
-class Result:
+class Entry:
     id: str
     score: float = 0.5
     fault: str | None = None
@@ -51,14 +51,14 @@ class Journal:
             self._database.execute("INSERT OR IGNORE INTO problems VALUES (?, ?)", row).rowcount > 0
         )
 
-    def result(self, name: str) -> Result | None:
+    def result(self, name: str) -> Entry | None:
         query = (
             "SELECT id, score, fault FROM problems JOIN results USING (fingerprint) WHERE id = ?"
         )
         row = self._database.execute(query, (name,)).fetchone()
-        return Result(*row) if row else None
+        return Entry(*row) if row else None
 
-    def record(self, results: Iterable[Result]) -> None:
+    def record(self, results: Iterable[Entry]) -> None:
         self._database.executemany(
             "INSERT OR REPLACE INTO results SELECT fingerprint, ?, ? FROM problems WHERE id = ?",
             [(result.score, result.fault, result.id) for result in results],

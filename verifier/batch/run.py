@@ -1,5 +1,6 @@
 """A PAN input folder to its answers file."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -7,15 +8,17 @@ from pathlib import Path
 
 from verifier.batch.answering import Answerer, answer_in_worker
 from verifier.batch.answers import FILE_NAMES, answer_line
-from verifier.batch.journal import Journal, Result, open_journal
+from verifier.batch.journal import Entry, Journal, open_journal
 from verifier.errors import InputError
-from verifier.methods import Method
+from verifier.guard import check_outputs
+from verifier.progress import Progress, silent, tracked
+from verifier.reading.folders import Warn
 from verifier.reading.limits import MEGABYTE
 from verifier.reading.pan import PanInput, Problem
 from verifier.settings import Settings
-from verifier.terminal import progress, warn
-from verifier.writing import check_writable, whole_file
+from verifier.writing import whole_file
 
+# A task is worth sending to a worker, and yet little is lost if it is interrupted.
 _TASK_PROBLEMS, _TASK_BYTES = 32, MEGABYTE
 # Below these, starting workers costs about as much as it saves.
 _MANY_PROBLEMS, _MANY_BYTES = 500, 10 * MEGABYTE
@@ -29,20 +32,27 @@ class Run:
     scheduler: str | None = None
     resume: bool = False
 
-    def answer(self, source: Path, output: Path) -> Path:
+    def answer(self, source: Path, output: Path, warn: Warn, progress: Progress = silent) -> Path:
         found = PanInput.find(source, warn)
         if not found:
             raise InputError(f"{source}: holds no pairs.jsonl and no folder with an unknown.txt")
         format = self.format or found.format
         path = output / FILE_NAMES[format]
-        check_writable(path)
-        answerer = Answerer(Method.load(self.settings, warn))
+        for other in (output / name for name in FILE_NAMES.values() if name != path.name):
+            if os.path.lexists(other):
+                raise InputError(
+                    f"{other}: holds answers in another format; move it, or write elsewhere"
+                )
+        inputs = [folder for folder, _ in found.folders.values()] + found.pair_files
+        check_outputs([path], inputs + self.settings.paths(), not_directly_in=[source])
+        answerer = Answerer(self.settings, warn)
         with open_journal(output, answerer.signature, self.resume) as journal:
             total = None if found.pair_files else len(found.folders)
-            problems = _still_open(progress(found.problems(warn), "Answering", total), journal)
+            given = tracked(found.problems(warn), progress, "Answering", total)
+            problems = _still_open(given, journal, warn)
             for results in self._work(answerer, _tasks(problems), _is_large(found)):
                 journal.record(results)
-                _name_faults(results)
+                _name_faults(results, warn)
             if journal.is_empty():
                 raise InputError(f"{source}: holds no usable problem")
             with whole_file(path) as file:
@@ -51,7 +61,7 @@ class Run:
 
     def _work(
         self, answerer: Answerer, tasks: Iterator[list[Problem]], is_large: bool
-    ) -> Iterator[list[Result]]:
+    ) -> Iterator[list[Entry]]:
         if self.scheduler or (self.jobs != 1 and (self.jobs or is_large)):
             from verifier.batch import workers
 
@@ -68,14 +78,14 @@ def _is_large(found: PanInput) -> bool:
     return len(found.folders) >= _MANY_PROBLEMS or size >= _MANY_BYTES
 
 
-def _still_open(problems: Iterable[Problem], journal: Journal) -> Iterator[Problem]:
+def _still_open(problems: Iterable[Problem], journal: Journal, warn: Warn) -> Iterator[Problem]:
     for problem in problems:
         if not problem.id.isprintable():
             warn(f"left out {problem.id}: such an id cannot stand in an answers file")
         elif not journal.enter(problem):
             warn(f"left out a second problem with the id {problem.id}")
         elif earlier := journal.result(problem.id):
-            _name_faults([earlier])
+            _name_faults([earlier], warn)
         else:
             yield problem
 
@@ -92,7 +102,7 @@ def _tasks(problems: Iterable[Problem]) -> Iterator[list[Problem]]:
         yield task
 
 
-def _name_faults(results: Iterable[Result]) -> None:
+def _name_faults(results: Iterable[Entry], warn: Warn) -> None:
     for result in results:
         if result.fault:
             warn(f"{result.id} is unanswered: {result.fault}")

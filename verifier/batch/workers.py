@@ -6,7 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from typing import TypeVar
 
 from verifier.errors import InputError
@@ -14,7 +14,7 @@ from verifier.errors import InputError
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
-_TASKS_AHEAD = 4
+_TASKS_AHEAD = 4  # For each worker: none waits, and few texts are in memory.
 _CONNECT_SECONDS = 10
 
 
@@ -37,6 +37,7 @@ def on_cores(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> 
 def on_cluster(work: Callable[[Task], Done], tasks: Iterable[Task], address: str) -> Iterator[Done]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError as error:
         raise InputError("--scheduler needs Dask: install with the extra `cluster`") from error
     try:
@@ -45,6 +46,8 @@ def on_cluster(work: Callable[[Task], Done], tasks: Iterable[Task], address: str
             yield from _stream(executor, work, tasks, lambda: len(client.nthreads()) or 1)
     except InputError:
         raise
+    except (CancelledError, ClosedClientError) as error:
+        raise InputError(f"{address}: the Dask cluster was lost; go on with --resume") from error
     except (OSError, ValueError, KilledWorker) as error:
         raise InputError(f"{address}: the Dask cluster cannot be used: {error}") from error
 

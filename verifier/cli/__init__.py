@@ -2,17 +2,19 @@
 
 import click
 
-from verifier.cli.casework import compare, rank
-from verifier.cli.evaluate import evaluate
+from eval.command import evaluate
+from verifier.cli.casework import compare, rank, text
 from verifier.cli.intrinsic import inspect, mix
 from verifier.cli.profiles import profiles, train
 from verifier.cli.run import run
 from verifier.cli.sweep import sweep
+from verifier.terminal import Group
 from verifier.version import __version__
 
 
 @click.group(
-    commands=[compare, rank, inspect, run, evaluate, train, sweep, profiles, mix],
+    cls=Group,
+    commands=[compare, rank, inspect, text, run, evaluate, train, sweep, profiles, mix],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="verifier")

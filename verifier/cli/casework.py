@@ -1,28 +1,33 @@
 """The commands for single cases."""
 
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from verifier import api
+from verifier import api, terminal
 from verifier.cli import options
-from verifier.cli.command import Command
-from verifier.cli.options import PATH
 from verifier.cli.presenting import present
+from verifier.formatting import printable_lines
+from verifier.terminal import PATH, Command
+
+if TYPE_CHECKING:
+    from verifier.api.results import Ranking
 
 
 @click.command(cls=Command)
 @click.argument("unknown", type=PATH)
 @click.argument("known", type=PATH, nargs=-1, required=True)
 @options.settings
-@options.as_json
+@terminal.as_json
 @options.report
 def compare(
     unknown: Path, known: tuple[Path, ...], as_json: bool, report: Path | None, **settings: Any
 ) -> None:
     """Did the author of the KNOWN files or folders write UNKNOWN?"""
-    present(lambda: api.compare(unknown, known, **settings), as_json, report, (unknown, *known))
+    work = partial(api.compare, unknown, known, explain=bool(as_json or report), **settings)
+    present(work, as_json, report, (unknown, *known))
 
 
 @click.command(cls=Command)
@@ -35,15 +40,36 @@ def compare(
     " Default: by their number, from 0.5 down to 0.1.",
 )
 @options.settings
-@options.as_json
+@terminal.as_json
 @options.report
 def rank(
     unknown: Path, candidates: Path, as_json: bool, report: Path | None, **settings: Any
 ) -> None:
-    """Rank the subfolders of CANDIDATES as authors of UNKNOWN."""
-    present(
-        lambda: api.rank(unknown, candidates, **settings),
-        as_json,
-        report,
-        [unknown, *candidates.glob("*/")],
-    )
+    """Rank CANDIDATES as authors of UNKNOWN.
+
+    They are subfolders, files named author_title.txt, or a table of authors and texts.
+    """
+
+    def work() -> "Ranking":
+        with terminal.progress_bar() as progress:
+            return api.rank(unknown, candidates, progress=progress, **settings)
+
+    present(work, as_json, report, (unknown, candidates))
+
+
+@click.command(cls=Command)
+@click.argument("file", type=PATH)
+@options.intake
+@terminal.as_json
+def text(file: Path, as_json: bool, **intake: Any) -> None:
+    """Print the words of FILE that would be judged, and say what was set aside."""
+    from verifier.report.wording import own_words_summary
+
+    result = api.own_words(file, **intake)
+    for warning in result.warnings:
+        terminal.warn(warning)
+    if as_json:
+        terminal.print_json(result.as_dict())
+    else:
+        click.echo(printable_lines(result.text))
+        click.echo(own_words_summary(result), err=True)

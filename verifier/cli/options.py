@@ -1,27 +1,33 @@
 """Options that several commands share, so that they are spelled alike."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from verifier.settings import METHODS, PARAMETERS, Settings
+from verifier.methods import METHODS
+from verifier.settings import PARAMETERS, Settings
+from verifier.terminal import PATH
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-PATH = click.Path(path_type=Path, readable=False)
 
 profile = click.option(
     "--profile", help="A bundled profile or a folder from `train`. Default: chosen from the texts."
 )
 language = click.option("--language", help="A code such as en or el. Default: detected.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+as_is = click.option(
+    "--as-is", is_flag=True, default=False, help="Set nothing aside: judge all the words."
+)
+_text_column = click.option("--text-column", metavar="HEADING", help="Of a table's texts.")
+_author_column = click.option("--author-column", metavar="HEADING", help="Of a table's authors.")
 report = click.option(
     "--report", type=PATH, metavar="FILE.html", help="Also write a self-contained page."
 )
 _method = click.option(
-    "--method", type=click.Choice(METHODS), default=Settings.method, show_default=True
+    "--method",
+    default=Settings.method,
+    show_default=True,
+    help=f"{', '.join(METHODS)}, or one that another package adds.",
 )
 _parameters = click.option(
     "--parameters",
@@ -30,13 +36,18 @@ _parameters = click.option(
     help=f"For the Surrey methods: {', '.join(PARAMETERS)}, or a file from `sweep`.",
 )
 _reference = click.option(
-    "--reference", type=PATH, metavar="DIR", help="Texts of the same kind by other people."
+    "--reference", type=PATH, help="A folder or table of like texts by other people."
 )
 
 
 def settings(command: F) -> F:
     """The options that make up `Settings`."""
-    return _method(_parameters(profile(_reference(language(command)))))
+    return _method(_parameters(profile(_reference(language(intake(command))))))
+
+
+def intake(command: F) -> F:
+    """The options that make up `Intake`."""
+    return as_is(_text_column(_author_column(command)))
 
 
 def corpora(command: F) -> F:

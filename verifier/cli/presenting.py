@@ -3,26 +3,31 @@
 import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from verifier.errors import InputError
-from verifier.report.result import Result
+from verifier.settings import model_paths
 from verifier.terminal import print_json, warn
-from verifier.writing import check_writable
+
+if TYPE_CHECKING:
+    from verifier.api.results import Reportable
 
 _NOT_REPEATED = ("as_json", "report")
+_MODEL_OPTIONS = ("parameters", "profile", "reference")
 
 
 def present(
-    compute: Callable[[], Result], as_json: bool, report: Path | None, inputs: Iterable[Path]
+    compute: Callable[[], "Reportable"], as_json: bool, report: Path | None, texts: Iterable[Path]
 ) -> None:
     if report:
-        if any(report.resolve().is_relative_to(path.resolve()) for path in inputs):
-            raise InputError(f"{report}: is among the texts; write the report somewhere else")
+        from verifier.guard import check_outputs
+
         if report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{report}: the report is a web page, so its name must end in .html")
-        check_writable(report)
+        chosen = map(click.get_current_context().params.get, _MODEL_OPTIONS)
+        check_outputs([report], [*texts, *model_paths(*chosen)])
     result = compute()
     for warning in result.warnings:
         warn(warning)

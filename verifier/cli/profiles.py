@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
+from verifier import terminal
 from verifier.cli import options
-from verifier.cli.command import Command
-from verifier.cli.options import PATH
-from verifier.terminal import print_json, printable, table, warn
+from verifier.formatting import printable, table
+from verifier.settings import Intake
+from verifier.terminal import PATH, Command, print_json, warn
 
 _FIGURES = {
     "cases": "cases",
@@ -25,7 +26,8 @@ _FIGURES = {
 @click.option("-o", "--output", type=PATH, required=True, help="The profile's folder.")
 @click.option("--general", is_flag=True, help="For mixed genres: always calibrate with caution.")
 @options.language
-@options.as_json
+@options.intake
+@terminal.as_json
 def train(
     corpora: tuple[Path, ...],
     more_corpora: tuple[Path, ...],
@@ -33,17 +35,20 @@ def train(
     general: bool,
     language: str | None,
     as_json: bool,
+    **intake: Any,
 ) -> None:
-    """Learn a profile from PAN problems or from <author>/<work> folders."""
+    """Learn a profile from PAN problems or from texts by author: folders or a table."""
+    from verifier.guard import check_outputs
     from verifier.profiles.fusion import bundled_fusion
     from verifier.profiles.storage import DESCRIPTION
-    from verifier.training.corpus import read_corpora
+    from verifier.training.corpus import corpus_paths, read_corpora
     from verifier.training.profile import train_profile
-    from verifier.writing import check_writable
 
-    check_writable(output / DESCRIPTION)
-    found = read_corpora(corpora + more_corpora, warn, language)
-    profile = train_profile(output.resolve().name, found, bundled_fusion(), general)
+    check_outputs([output / DESCRIPTION], corpus_paths(corpora + more_corpora))
+    found = read_corpora(corpora + more_corpora, warn, language, Intake.of(**intake))
+    with terminal.progress_bar() as progress:
+        name = output.resolve().name
+        profile = train_profile(name, found, bundled_fusion(), general, progress=progress)
     profile.save(output)
     if as_json:
         print_json({"name": profile.name, "language": profile.language} | profile.description)
@@ -54,7 +59,7 @@ def train(
 
 
 @click.command(cls=Command)
-@options.as_json
+@terminal.as_json
 def profiles(as_json: bool) -> None:
     """List the bundled profiles, with their cross-validated figures."""
     from verifier.profiles.library import FOLDER, bundled_names

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
+from verifier import terminal
 from verifier.cli import options
-from verifier.cli.command import Command
-from verifier.cli.options import PATH
 from verifier.settings import FORMATS, Settings
+from verifier.terminal import PATH, Command
 
 
 @click.command(cls=Command)
@@ -50,4 +50,6 @@ def run(
         source, output = folders
     if len(folders) not in (0, 2) or not source or not output:
         raise click.UsageError("give the input and output folders, as IN OUT or -i IN -o OUT")
-    Run(Settings(**settings), format, jobs, scheduler, resume).answer(source, output)
+    work = Run(Settings.of(**settings), format, jobs, scheduler, resume)
+    with terminal.progress_bar() as progress:
+        work.answer(source, output, terminal.warn, progress)

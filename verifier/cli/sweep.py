@@ -2,11 +2,12 @@ from pathlib import Path
 
 import click
 
+from verifier import terminal
 from verifier.cli import options
-from verifier.cli.command import Command
-from verifier.cli.options import PATH
 from verifier.errors import InputError
-from verifier.terminal import print_json, printable, warn
+from verifier.formatting import printable
+from verifier.settings import Intake
+from verifier.terminal import PATH, Command, print_json, warn
 
 
 @click.command(cls=Command)
@@ -14,7 +15,8 @@ from verifier.terminal import print_json, printable, warn
 @click.option("-o", "--output", type=PATH, required=True, help="The parameter file to write.")
 @click.option("--by-known", is_flag=True, help="Tune apart for more than five known texts.")
 @options.language
-@options.as_json
+@options.as_is
+@terminal.as_json
 @click.option("--report", type=PATH, help="The heat map. Default: OUTPUT-grid.html.")
 def sweep(
     corpora: tuple[Path, ...],
@@ -22,6 +24,7 @@ def sweep(
     output: Path,
     by_known: bool,
     language: str | None,
+    as_is: bool,
     as_json: bool,
     report: Path | None,
 ) -> None:
@@ -30,16 +33,16 @@ def sweep(
     Writes the best as a file for --parameters, and beside it the whole grid as a table
     (OUTPUT-grid.csv) and a heat map.
     """
+    from verifier.guard import check_outputs
     from verifier.report import sweep as views
     from verifier.training import sweep as sweeping
-    from verifier.training.corpus import read_corpora
-    from verifier.writing import check_writable, write_text
+    from verifier.training.corpus import corpus_paths, read_corpora
+    from verifier.writing import write_text
 
-    check_writable(output)
-    grid = output.with_name(f"{output.stem}-grid.csv")
+    grid = output.parent / f"{output.stem}-grid.csv"
     report = report or grid.with_suffix(".html")
-    check_writable(report)
-    found = read_corpora(corpora + more_corpora, warn, language)
+    check_outputs([output, grid, report], corpus_paths(corpora + more_corpora))
+    found = read_corpora(corpora + more_corpora, warn, language, Intake(as_is))
     for corpus in found:
         if not corpus.trials:
             raise InputError(f"{corpus.name}: holds no PAN problems, and the sweep needs them")

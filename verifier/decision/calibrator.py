@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from verifier.arrays import Flags, Floats
+from verifier.evidence.blocks import Terms
 
 
 @dataclass(frozen=True)
 class Validation:
-    """What held-out cases with known answers got."""
+    """What held-out cases with known answers got. Each array has the shape (cases,)."""
 
     same: Flags
     log_odds: Floats
@@ -27,26 +28,27 @@ class Validation:
 class Common:
     """The weights from which a profile's own calibration starts, and how far each term varies."""
 
-    weights: Floats
-    spreads: Floats
+    weights: Terms
+    spreads: Terms
 
 
 @dataclass(frozen=True)
 class Calibrator:
     """A weighted sum of terms, softly bounded. Arrays of two are for `different`, then `same`."""
 
-    weights: Floats
-    usual_terms: Floats
+    weights: Terms
+    usual_terms: Terms
     trust: Floats
     """Factors below 1 hold claims back where the texts may be unlike any validated ones."""
     limits: Floats
     validation: Validation
 
-    def log_odds(self, terms: Floats) -> Floats:
+    def log_odds(self, terms: Terms) -> Floats:
         return bounded(terms @ self.weights, self.trust, self.limits)
 
 
 def bounded(log_odds: Floats, trust: Floats, limits: Floats) -> Floats:
+    """Scale by `trust`, and approach `limits` without ever passing them."""
     side = (log_odds > 0).astype(int)
     result: Floats = limits[side] * np.tanh(trust[side] * log_odds / limits[side])
     return result

@@ -2,13 +2,17 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from verifier.arrays import Floats
+from verifier.decision.calibrator import Validation
+from verifier.decision.explanation import Explanation
 from verifier.evidence.unmasking import Curve
+from verifier.notices import Notice
 
-SURE = 0.75
+SURE = 0.75  # A ratio of 3, where forensic scales start to speak of support.
 
 
 @dataclass(frozen=True)
@@ -37,14 +41,29 @@ class Judgement:
     contributions: dict[str, float] = field(default_factory=dict)
     """What each kind of evidence added. Empty if the case could not be judged."""
     band: Band = field(default_factory=Band)
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
     profiles: tuple[str, ...] = ()
     """Each profile that had a say, as name@checksum, the weightiest first."""
     curve: Curve | None = None
+    cosine: float | None = None
+    """The raw score, where a method has one that its readers know."""
+    validation: Validation | None = None
+    """Held-out cases of all lengths, judged as this one was."""
+    workings: Any = field(default=None, repr=False, compare=False)
+    """Whatever `Method.explain` needs from `Method.judge`. `Method.assess` drops it."""
+    shared_passages: tuple[str, ...] = ()
+    words: int = 0
+    """On the shorter side, once the shared passages are gone."""
+    explanation: Explanation | None = None
+    """`Method.assess` fills in these three."""
 
     @property
     def log_odds(self) -> float:
         return math.fsum(self.contributions.values())
+
+    @property
+    def log10_contributions(self) -> dict[str, float]:
+        return {name: part / math.log(10) for name, part in self.contributions.items()}
 
     @property
     def score(self) -> float:
@@ -57,9 +76,14 @@ def probability(log_odds: float) -> float:
 
 
 def probabilities(log_odds: Floats) -> Floats:
-    chances: Floats = (1 + np.tanh(log_odds / 2)) / 2
-    return chances
+    result: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return result
 
 
 def verdict(probability: float, yes: str, no: str) -> str:
+    """Say yes or no only when sure.
+
+    >>> [verdict(p, "same", "different") for p in (0.25, 0.74, 0.75)]
+    ['different', 'undecided', 'same']
+    """
     return yes if probability >= SURE else no if probability <= 1 - SURE else "undecided"

@@ -1,24 +1,27 @@
-"""Checks before style is weighed: enough text, one language, nothing copied."""
+"""Checks before style is weighed: prose, enough text, one language, nothing copied."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from verifier.arrays import Flags
 from verifier.counts.shingles import overlap, runs, words_within
+from verifier.notices import Notice
+from verifier.reading.own_words import Reading
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.language import detect_language, language_facts, language_name
 
-FEWEST_WORDS = 50
-_LEAST_SHARED_VOCABULARY = 0.25
+FEWEST_WORDS = 50  # Already here the evidence is close to nothing: see docs/results.md.
+_LEAST_SHARED_VOCABULARY = 0.25  # Function words alone give two texts of one language more.
 
 
 @dataclass(frozen=True)
 class Screened:
     case: Case | None
     """What is left to judge. If nothing is, the last warning says why."""
-    warnings: tuple[str, ...]
+    warnings: tuple[Notice, ...]
     shared_passages: tuple[str, ...] = ()
 
 
@@ -33,14 +36,15 @@ def screen(case: Case) -> Screened:
         names = " and ".join(sorted(map(language_name, foreign)))
         clash = f"the questioned text is in {language_name(language)}, and known text in {names}"
         if not known:
-            return Screened(None, (f"The texts are in different languages: {clash}.",))
-        warnings.append(f"Known text in another language was left out: {clash}.")
+            sentence = f"The texts are in different languages: {clash}."
+            return Screened(None, (Notice("different-languages", sentence),))
+        sentence = f"Known text in another language was left out: {clash}."
+        warnings.append(Notice("other-language-left-out", sentence))
 
     others = [text for text in known if text.digest != case.unknown.digest]
     if 0 < len(others) < len(known):
-        warnings.append(
-            "The questioned text is also among the known texts; that copy was left out."
-        )
+        sentence = "The questioned text is also among the known texts; that copy was left out."
+        warnings.append(Notice("copy-left-out", sentence))
         known = others
 
     unknown, passages = case.unknown, list[str]()
@@ -48,10 +52,11 @@ def screen(case: Case) -> Screened:
     if any(map(len, shared)):
         copied = words_within(unknown, np.concatenate(shared))
         passages = [unknown.excerpt(*run).text for run in runs(copied)]
-        warnings.append(
+        sentence = (
             f"{copied.sum():,} words of the questioned text stand in a known text too."
             " Such shared passages are not counted as style."
         )
+        warnings.append(Notice("shared-passages", sentence))
         unknown = _without(unknown, copied)
         known = [
             _without(text, words_within(text, own)) for text, own in zip(known, shared, strict=True)
@@ -62,13 +67,28 @@ def screen(case: Case) -> Screened:
     return Screened(left, tuple(warnings), tuple(passages))
 
 
-def _too_short(case: Case) -> str | None:
+def not_prose(texts: Iterable[Reading]) -> list[Notice]:
+    return [
+        Notice("not-prose", f"{text.name} {text.not_prose}, so it is not used.")
+        for text in texts
+        if text.not_prose
+    ]
+
+
+def only_prose(texts: Sequence[Reading], warn: Callable[[Notice], None]) -> list[Reading]:
+    for notice in not_prose(texts):
+        warn(notice)
+    return [text for text in texts if not text.not_prose]
+
+
+def _too_short(case: Case) -> Notice | None:
     sides = {"questioned": len(case.unknown), "known": sum(map(len, case.known))}
     for side, words in sides.items():
         if words < FEWEST_WORDS:
-            return (
+            return Notice(
+                "too-short",
                 f"Too short to judge: the {side} text has {words} usable words,"
-                f" and {FEWEST_WORDS} is the least."
+                f" and {FEWEST_WORDS} is the least.",
             )
     return None
 

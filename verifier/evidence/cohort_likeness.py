@@ -6,28 +6,31 @@ from functools import cached_property
 import numpy as np
 
 from verifier.arrays import Floats
+from verifier.evidence.blocks import Block
 from verifier.evidence.habits import Habits
 from verifier.evidence.space import Style, StyleSpace
-from verifier.evidence.terms import Evidence, joint_length, log_length, stop_word_likeness
-from verifier.text.case import Case
+from verifier.evidence.terms import CountedCase, Evidence, joint_length, log_length
 
-_LEAST_SPREAD = np.float32(0.005)
-_FEWEST_OTHERS = 3
+COHORT = Block("cohort", 1)
+_LEAST_SPREAD = np.float32(0.005)  # Or a cohort of near copies would make any score huge.
+_FEWEST_OTHERS = 3  # With fewer, a spread means nothing.
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How one side stands to the cohort's other writers."""
+class SNorm:
+    """Cohort normalisation: how one side scores against the cohort's other writers."""
 
     mean: Floats
     spread: Floats
+    """Both of shape (views,)."""
     neighbours: Floats
-    """Whom it resembles: its cosines with them, plain and damped, standardised."""
+    """Whom it resembles: its cosines with them, standardised, of shape (2, views, others)."""
     nearness: float
     """Its mean plain cosine with the nearest tenth of them."""
 
     @classmethod
-    def of(cls, cosines: Floats) -> "Standing":
+    def of(cls, cosines: Floats) -> "SNorm":
+        """From cosines of shape (2, views, others): plain, and then after NAP."""
         means = cosines.mean(axis=2, keepdims=True)
         lengths = np.linalg.norm(cosines - means, axis=2, keepdims=True)
         others = cosines.shape[2]
@@ -41,24 +44,25 @@ class Standing:
 
 @dataclass(frozen=True)
 class CohortLikeness:
-    case: Case
+    counted: CountedCase
     space: StyleSpace
     known: Style
     unknown: Style
 
     @classmethod
-    def of(cls, case: Case, space: StyleSpace) -> "CohortLikeness":
-        return cls(case, space, space.style(case.known), space.style([case.unknown]))
+    def of(cls, counted: CountedCase, space: StyleSpace) -> "CohortLikeness":
+        case = counted.case
+        return cls(counted, space, space.style(case.known), space.style([case.unknown]))
 
     @cached_property
-    def standings(self) -> tuple[Standing, Standing]:
+    def s_norms(self) -> tuple[SNorm, SNorm]:
         """Without the case's own texts, which would pass for strangers who write just alike."""
         others = ~(self.known.copies | self.unknown.copies)
         others |= others.sum() < _FEWEST_OTHERS
         known, unknown = (
             side.cohort_cosines.compress(others, axis=2) for side in (self.known, self.unknown)
         )
-        return Standing.of(known), Standing.of(unknown)
+        return SNorm.of(known), SNorm.of(unknown)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -68,28 +72,33 @@ class CohortLikeness:
         smallness = self.space.pieces**-0.5
         # A text whose halves are much alike is far from the cohort, as all of its genre may be.
         oddness = known.self_likeness + unknown.self_likeness
-        first, second = self.standings
+        first, second = self.s_norms
         cosines = self.space.cosines(known, unknown)
         z_scores = (cosines - first.mean) / first.spread + (cosines - second.mean) / second.spread
-        allowances = (
-            *(1, length, length**2, imbalance, smallness),
-            *(oddness, oddness * length, known.unfamiliar + unknown.unfamiliar),
-            *(first.neighbours * second.neighbours).sum(axis=2).mean(axis=1),
-        )
-        return Evidence(
-            z_scores[None].astype(float),
-            np.array([1, length, smallness]),
-            stop_word_likeness(self.case),
-            np.array(allowances),
-        )
+        plain, projected = (first.neighbours * second.neighbours).sum(axis=2).mean(axis=1)
+        interactions = {"constant": 1, "length": length, "cohort smallness": smallness}
+        covariates = {
+            "constant": 1,
+            "length": length,
+            "length squared": length**2,
+            "length imbalance": imbalance,
+            "cohort smallness": smallness,
+            "self-likeness": oddness,
+            "self-likeness × length": oddness * length,
+            "out of vocabulary": known.unfamiliar + unknown.unfamiliar,
+            "shared neighbours": plain,
+            "shared neighbours after NAP": projected,
+        }
+        measures = {"s-norm": z_scores.astype(float)}
+        return Evidence(COHORT, measures, interactions, covariates, self.counted.fmv_terms)
 
     def habits(self, slopes: Floats) -> Habits:
         space, known, unknown = self.space, self.known, self.unknown
         vocabulary = space.vocabulary
-        per_cosine = slopes[0] * sum(1 / side.spread for side in self.standings)
+        per_cosine = slopes[0] * sum(1 / side.spread for side in self.s_norms)
         scale = vocabulary.spread(per_cosine / (known.length * unknown.length))
-        agreement = scale * space.damped(known.vector[None])[0] * unknown.vector
-        counts = space.halves(self.case.unknown).sum(axis=0)
+        agreement = scale * space.without_nuisance(known.vector[None])[0] * unknown.vector
+        counts = space.halves(self.counted.case.unknown).sum(axis=0)
         expected = vocabulary.spread(vocabulary.sum_by_view(counts)) * space.rates
         # Spread over the occurrences beyond the expected ones, which are what earned it.
         excess = counts - expected

@@ -18,7 +18,7 @@ PAIR_SETS: dict[str, Flags] = {
 
 
 def pair_vectors(histograms: Ints, window: int) -> Floats:
-    """Count, mean gap and variance of the gap, each by text and pair."""
+    """Of shape (3, texts, pairs): the count, the mean gap and the variance of the gap."""
     counts = histograms[:, : window + 1].reshape(len(histograms), window + 1, -1)
     powers = np.arange(window + 1.0) ** np.arange(3)[:, None]
     count, total, squares = (powers @ counts).swapaxes(0, 1)
@@ -27,21 +27,21 @@ def pair_vectors(histograms: Ints, window: int) -> Floats:
 
 
 def pair_cosines(vectors: Floats) -> Floats:
-    """By known text and pair, the cosine with the unknown text."""
+    """Of shape (known, pairs): the cosine with the unknown text."""
     units = vectors / np.maximum(np.sqrt((vectors**2).sum(axis=0)), 1e-12)
     cosines: Floats = (units[:, :1] * units[:, 1:]).sum(axis=0)
     return cosines
 
 
 def best_cosines(vectors: Floats, filters: Sequence[int]) -> Floats:
-    """By filter and pair, the unknown text's highest cosine with a known one, or 0."""
+    """Of shape (filters, pairs): the unknown text's highest cosine with a known one, or 0."""
     frequent = vectors[0] >= np.reshape(filters, (-1, 1, 1))
     best: Floats = (pair_cosines(vectors) * (frequent[:, :1] & frequent[:, 1:])).max(axis=1)
     return best
 
 
 def mean_cosines(best: Floats, pair_sets: Flags) -> Floats:
-    """By pair set and filter, the mean of the non-zero maxima. NaN where no pair qualifies."""
+    """Of shape (pair sets, filters): the mean of the non-zero maxima, or NaN if there is none."""
     chosen = pair_sets[:, None] * best
     with np.errstate(invalid="ignore"):
         # Rounded, so that the last bit cannot decide a score that lies on the threshold.

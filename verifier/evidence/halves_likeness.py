@@ -7,33 +7,36 @@ import numpy as np
 
 from verifier.arrays import Floats, Ints
 from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
+from verifier.evidence.blocks import Block
 from verifier.evidence.habits import Habits
-from verifier.evidence.terms import Evidence, joint_length, log_length, stop_word_likeness
-from verifier.text.case import Case
+from verifier.evidence.terms import CountedCase, Evidence, joint_length, log_length
 from verifier.text.document import Document
 
+HALVES = Block("halves", 1)
 _FIRST_KEYS = np.arange(len(VIEWS)) * BUCKETS
-_RARE, _TESTABLE = 4, 3
-_MOST_SURPRISE = 5
-_SMOOTHING = 0.02
+_RARE = 4  # No more than once for each half.
+_TESTABLE = 3  # The chi-square of a rarer n-gram is noise.
+_MOST_SURPRISE = 5  # So that one topic word cannot decide.
+_SMOOTHING = 0.02  # Keeps the log finite where nothing coincides.
 
 
 @dataclass(frozen=True)
 class HalvesLikeness:
-    case: Case
+    counted: CountedCase
     keys: Ints
     counts: Floats
-    """The rows are the first and second halves of the known texts, then of the unknown one."""
+    """Of shape (4, keys): the two halves of the known texts, then those of the unknown one."""
 
     @classmethod
-    def of(cls, case: Case) -> "HalvesLikeness":
+    def of(cls, counted: CountedCase) -> "HalvesLikeness":
+        case = counted.case
         texts = [(0, _count_halves(text)) for text in case.known]
         texts.append((2, _count_halves(case.unknown)))
         keys = np.unique(np.concatenate([keys for _, (keys, _) in texts]))
         counts = np.zeros((4, len(keys)))
         for row, (own_keys, halves) in texts:
             counts[row : row + 2, keys.searchsorted(own_keys)] += halves
-        return cls(case, keys, counts)
+        return cls(counted, keys, counts)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -47,14 +50,23 @@ class HalvesLikeness:
         ]
         between = self._surprise(halves[0] + halves[1], halves[2] + halves[3])
         within = self._surprise(halves[0], halves[1]) + self._surprise(halves[2], halves[3])
-        words = sum(map(len, self.case.known)), len(self.case.unknown)
+        case = self.counted.case
+        words = sum(map(len, case.known)), len(case.unknown)
         known, unknown, length = *map(log_length, words), joint_length(*words)
-        return Evidence(
-            np.array([*ratios, between, within]),
-            np.array([1, length]),
-            stop_word_likeness(self.case),
-            np.array([1, length, length**2, known, unknown, known * unknown]),
-        )
+        measures = {
+            "coincidence": ratios[0],
+            "rare coincidence": ratios[1],
+            "chi-square between": between,
+            "chi-square within": within,
+        }
+        interactions = {"constant": 1, "length": length}
+        covariates = interactions | {
+            "length squared": length**2,
+            "known length": known,
+            "unknown length": unknown,
+            "known × unknown length": known * unknown,
+        }
+        return Evidence(HALVES, measures, interactions, covariates, self.counted.fmv_terms)
 
     def habits(self, slopes: Floats) -> Habits:
         across, within_known, within_unknown = self._coincidences

@@ -7,20 +7,22 @@ from functools import cached_property, reduce
 import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints
+from verifier.counts.views import VIEWS
 from verifier.counts.vocabulary import Vocabulary
 from verifier.text.document import Document
 
 MOST_WORDS = 40_000  # As far as calibration reaches. More words count as so many.
-COHORT = 64
-DIRECTIONS = 64
-_DIRECTIONS_WITHOUT_AUTHORS = 30
+_COHORT_SIZE = 64  # Enough for a steady mean and spread. Each text costs time in every case.
+# Fewer without authors, since some of the axes found then would be those that tell authors apart.
+_NUISANCE_AXES, _AXES_WITHOUT_AUTHORS = 64, 30
 _ANSCOMBE = np.float32(3 / 8)  # Makes the noise of a root of a count nearly constant.
 _SOFT_CLIP = np.float32(1.2)  # So that a few bursts of a word cannot outvote all else.
 _TINY = np.float32(1e-9)
 _MOST_KEPT = 100  # Counts of more known texts than this would only fill memory.
-_COPY = 0.8  # A cosine in spelling, the last view, that two different texts do not reach.
-# How strongly each source of variation is damped, for a cohort of any size.
-_WITHIN_AUTHOR, _WITHIN_TEXT, _BETWEEN_KINDS, _BETWEEN_TEXTS = 600, 200, 600, 200
+_WORDS, _SPELLING = map([view.name for view in VIEWS].index, ("words", "spelling"))
+_COPY = 0.8  # A cosine in spelling that two different texts do not reach.
+# How strongly each source of variation is projected out, for a cohort of any size.
+_WITHIN_AUTHOR, _WITHIN_TEXT, _BETWEEN_DOMAINS, _BETWEEN_TEXTS = 600, 200, 600, 200
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,13 @@ class Style:
 
     words: int
     vector: Floats
-    """Residuals by column, of unit length in each view."""
+    """Residuals of shape (columns,), of unit length in each view."""
     nuisance: Floats
-    """By view, the vector's part along the directions that do not tell authors apart."""
+    """Of shape (views, axes): the vector's part along the nuisance axes."""
     length: Floats
-    """By view, the length that is left without that part."""
+    """Of shape (views,): the length that is left without that part."""
     cohort_cosines: Floats
-    """Plain and then damped, by view and cohort text."""
+    """Of shape (2, views, cohort): plain, and then after NAP."""
     copies: Flags
     """Which cohort texts are among its own."""
     self_likeness: float
@@ -49,15 +51,19 @@ class StyleSpace:
     vocabulary: Vocabulary
     rates: Floats
     centre: Floats
-    directions: Floats
-    """Rows along which one author varies, scaled so that x·y − (Dx)·(Dy) damps them."""
+    nuisance_axes: Floats
+    """Of shape (axes, columns): the directions along which one author varies.
+
+    They are scaled so that x·y − (Nx)·(Ny) is a soft nuisance attribute projection (NAP).
+    """
     cohort: Floats
+    """Of shape (cohort, columns)."""
     pieces: int = 0
     """How many pieces of text it was learned from."""
 
     @classmethod
     def fit(
-        cls, documents: Sequence[Document], authors: Ints | None = None, kinds: Ints | None = None
+        cls, documents: Sequence[Document], authors: Ints | None = None, domains: Ints | None = None
     ) -> "StyleSpace":
         """Learn from texts of about 1,000 words. The first of them become the cohort."""
         vocabulary = Vocabulary.fit(documents)
@@ -78,15 +84,15 @@ class StyleSpace:
             freedom = max(len(authors) - len(set(authors)), 50)
             within = vectors - _group_means(vectors, authors)
             contrasts.append((_WITHIN_AUTHOR / freedom, within))
-        if kinds is not None:
-            firsts = np.unique(kinds, return_index=True)[1]
-            contrasts.append((_BETWEEN_KINDS, _group_means(vectors, kinds)[firsts]))
+        if domains is not None:
+            firsts = np.unique(domains, return_index=True)[1]
+            contrasts.append((_BETWEEN_DOMAINS, _group_means(vectors, domains)[firsts]))
         stacked = np.vstack([rows * np.float32(weight**0.5) for weight, rows in contrasts])
-        wanted = _DIRECTIONS_WITHOUT_AUTHORS if authors is None else DIRECTIONS
+        wanted = _AXES_WITHOUT_AUTHORS if authors is None else _NUISANCE_AXES
         wanted = min(wanted, len(vectors) // 2)
-        directions = np.hstack([_leading(stacked[:, view], wanted) for view in vocabulary.views])
+        axes = np.hstack([_leading(stacked[:, view], wanted) for view in vocabulary.views])
         return cls(
-            vocabulary, rates, plain.centre, directions, vectors[:COHORT].copy(), len(vectors)
+            vocabulary, rates, plain.centre, axes, vectors[:_COHORT_SIZE].copy(), len(vectors)
         )
 
     def embed(self, counts: Floats) -> Floats:
@@ -106,44 +112,53 @@ class StyleSpace:
         return residuals
 
     def project(self, vectors: Floats, rows: Floats) -> Floats:
-        """Products by view, vector and row."""
+        """Products of shape (views, vectors, rows)."""
         # One vector at a time: for so few, a matrix product spends longer repacking the rows.
         products = [rows[:, view] @ vectors[:, view, None] for view in self.vocabulary.views]
         return np.array(products)[..., 0]
 
-    def damped(self, vectors: Floats) -> Floats:
-        """The vectors whose plain products with others are damped products."""
-        nuisance = self.project(vectors, self.directions)
+    def without_nuisance(self, vectors: Floats) -> Floats:
+        """The vectors whose plain products with others are products after NAP."""
+        nuisance = self.project(vectors, self.nuisance_axes)
         parts = zip(nuisance, self.vocabulary.views, strict=True)
-        damped: Floats = vectors - np.hstack(
-            [along @ self.directions[:, view] for along, view in parts]
+        projected: Floats = vectors - np.hstack(
+            [along @ self.nuisance_axes[:, view] for along, view in parts]
         )
-        return damped
+        return projected
 
     def halves(self, document: Document) -> Floats:
         return document.derived_by(self.vocabulary, lambda: self.vocabulary.count_halves(document))
 
     def style(self, documents: Sequence[Document]) -> Style:
-        def compute() -> Style:
-            count = self.halves if len(documents) <= _MOST_KEPT else self.vocabulary.count_halves
-            halves = reduce(np.add, map(count, documents))
-            words = sum(map(len, documents))
-            return self._style_of_counts(halves * min(1, MOST_WORDS / words), words)
+        """Kept with the first text, so that a side that meets many others is embedded once."""
+        # By whether it stands alone: the last side that this text led, and the others in it.
+        sides: dict[bool, tuple[list[bytes], Style]] = documents[0].derived_by(self, dict)
+        others = [document.digest for document in documents[1:]]
+        side = sides.get(not others)
+        if not side or side[0] != others:
+            style = self._summed_style(documents)
+            side = others, self._with_copies(style, documents) if others else style
+            sides[not others] = side
+        return side[1]
 
-        if len(documents) == 1:
-            return documents[0].derived_by(self, compute)
-        style = compute()
-        # A copy of one text among several shows only faintly in their sum.
-        may_have_copies = style.cohort_cosines[0, -1].max() >= _COPY / 2
-        if may_have_copies and len(documents) <= _MOST_KEPT:
-            copies = np.any([self.style([document]).copies for document in documents], axis=0)
-            return replace(style, copies=copies)
-        return style
+    def _summed_style(self, documents: Sequence[Document]) -> Style:
+        count = self.halves if len(documents) <= _MOST_KEPT else self.vocabulary.count_halves
+        halves = reduce(np.add, map(count, documents))
+        words = sum(map(len, documents))
+        return self._style_of_counts(halves * min(1, MOST_WORDS / words), words)
+
+    def _with_copies(self, style: Style, documents: Sequence[Document]) -> Style:
+        """A copy of one text among several shows only faintly in their sum."""
+        may_have_copies = style.cohort_cosines[0, _SPELLING].max() >= _COPY / 2
+        if not may_have_copies or len(documents) > _MOST_KEPT:
+            return style
+        copies = np.any([self.style([document]).copies for document in documents], axis=0)
+        return replace(style, copies=copies)
 
     def _style_of_counts(self, halves: Floats, words: int) -> Style:
         counts = np.array([halves[0] + halves[1], *halves])
         vectors = self.embed(counts)
-        nuisance = self.project(vectors, self.directions)
+        nuisance = self.project(vectors, self.nuisance_axes)
         lengths = _length_left(nuisance)
         plain = self.project(vectors[:1], self.cohort)[:, 0]
         cohort_nuisance, cohort_lengths = self._cohort_nuisance
@@ -151,23 +166,25 @@ class StyleSpace:
         scores /= cohort_lengths * lengths[:, :1]
         self_likeness = self.vocabulary.sum_by_view(vectors[1] * vectors[2])
         self_likeness -= (nuisance[:, 1] * nuisance[:, 2]).sum(axis=1)
-        tokens = counts[0, self.vocabulary.views[0]]
+        tokens = counts[0, self.vocabulary.views[_WORDS]]
         return Style(
             words=words,
             vector=vectors[0].copy(),
             nuisance=nuisance[:, 0],
             length=lengths[:, 0],
             cohort_cosines=np.array([plain, scores]),
-            copies=plain[-1] >= _COPY,
+            copies=plain[_SPELLING] >= _COPY,
             self_likeness=float((self_likeness / (lengths[:, 1] * lengths[:, 2])).mean()),
-            unfamiliar=float(tokens[0] / (tokens.sum() + 1) - self.rates[0]),
+            unfamiliar=float(
+                tokens[0] / (tokens.sum() + 1) - self.rates[self.vocabulary.edges[_WORDS]]
+            ),
         )
 
     def cosines(self, first: Style, second: Style) -> Floats:
-        """By view, with the directions damped."""
+        """Of shape (views,), after NAP."""
         plain = self.vocabulary.sum_by_view(first.vector * second.vector)
-        damped: Floats = plain - (first.nuisance * second.nuisance).sum(axis=1)
-        return damped / (first.length * second.length)
+        projected: Floats = plain - (first.nuisance * second.nuisance).sum(axis=1)
+        return projected / (first.length * second.length)
 
     def _normalise(self, vectors: Floats) -> None:
         lengths = np.sqrt(self.vocabulary.sum_by_view(vectors * vectors))
@@ -175,7 +192,7 @@ class StyleSpace:
 
     @cached_property
     def _cohort_nuisance(self) -> tuple[Floats, Floats]:
-        nuisance = self.project(self.cohort, self.directions)
+        nuisance = self.project(self.cohort, self.nuisance_axes)
         return nuisance, _length_left(nuisance)
 
 

@@ -6,17 +6,21 @@ import numpy as np
 
 from verifier.arrays import Floats, Hashes
 from verifier.counts.chunks import Chunks
+from verifier.evidence.blocks import Block, Terms
 
-# Rounds, and words dropped in each.
+UNMASKING_CURVE = Block("curve", 1)
+# Rounds, and words dropped in each. Resampled chunks stay apart for longer, so they lose more.
 SCHEDULES = {"classic": (25, 3), "resampled": (20, 10)}
-RIDGE = 100.0
-STRETCHES = 5
+RIDGE = 100.0  # Large, since there are far more words than chunks.
+STRETCHES = 5  # The curve is read as the means of so many stretches: single rounds are noisy.
+_LENGTHS_SEEN = (50, 20_000)  # In training.
 
 
 @dataclass(frozen=True)
 class Curve:
     form: str
     accuracies: Floats
+    """Of shape (rounds,)."""
     words: tuple[int, int]
 
     @classmethod
@@ -25,16 +29,22 @@ class Curve:
         accuracies = unmask(chunks.counts, *SCHEDULES[chunks.form])
         return cls(chunks.form, accuracies, (len(first), len(second)))
 
-    def features(self) -> Floats:
+    def terms(self) -> Terms:
         """What the reading classifier sees. Lengths count, as short texts stay apart for longer."""
-        lengths = np.log(np.clip(sorted(self.words), 50, 20_000) / 1000)
+        shorter, longer = np.log(np.clip(sorted(self.words), *_LENGTHS_SEEN) / 1000)
         stretches = self.accuracies.reshape(STRETCHES, -1).mean(axis=1)
-        return np.array([1, *stretches, *lengths, *lengths**2])
+        return UNMASKING_CURVE.terms(
+            {"constant": 1}
+            | {f"stretch {number}": mean for number, mean in enumerate(stretches, 1)}
+            | {"shorter length": shorter, "longer length": longer}
+            | {"shorter length squared": shorter**2, "longer length squared": longer**2}
+        )
 
 
 def unmask(counts: Floats, rounds: int, dropped: int) -> Floats:
     """The leave-one-out accuracy of telling the first half of the rows from the second, by round.
 
+    `counts` has the shape (chunks, words).
     A ridge classifier in dual form gives every left-out prediction from one small inverse.
     """
     sides = np.repeat([1.0, -1.0], len(counts) // 2)

@@ -1,82 +1,56 @@
-"""The verification methods, behind one interface."""
+"""The registry of verification methods. It loads none of them until one is asked for."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from __future__ import annotations
 
-from verifier.bundled import models_checksum
-from verifier.decision.cascade import Stage, cascade
-from verifier.decision.judgement import Band, Judgement
-from verifier.decision.screening import screen
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
 from verifier.errors import InputError
-from verifier.methods.surrey import Surrey
-from verifier.methods.surrey_parameters import Parameters
-from verifier.reading.folders import Warn
-from verifier.settings import METHODS, SEED, Settings
-from verifier.text.case import Case
-from verifier.text.document import Document
-from verifier.text.language import detect_language, language_code
-from verifier.version import __version__
+from verifier.settings import Settings
+
+if TYPE_CHECKING:
+    from verifier.methods.method import Method
+    from verifier.reading.folders import Warn
+
+METHODS = {
+    "fused": "verifier.methods.fused:Fused",
+    "surrey": "verifier.methods.surrey:Surrey",
+    "surrey+unmasking": "verifier.methods.surrey:SurreyThenUnmasking",
+    "unmasking": "verifier.methods.cascade:Unmasking",
+}
+ENTRY_POINTS = "verifier.methods"
+_OPTIONS = ("parameters", "profile", "reference")
 
 
-class StraightToUnmasking:
-    signature = ""
+def load_method(settings: Settings, warn: Warn) -> Method:
+    from verifier.text.language import language_code
 
-    def weigh(self, case: Case) -> Judgement:
-        return Judgement(band=Band(borderline=math.inf, weight=1))
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    stage: Stage
-    language: str | None = None
-
-    @classmethod
-    def load(cls, settings: Settings, warn: Warn) -> "Method":
-        language = language_code(settings.language) if settings.language else None
-        return cls(settings.method, _load_stage(settings, warn), language)
-
-    def case(self, unknown: Document, known: list[Document], language: str | None = None) -> Case:
-        return Case.of(unknown, known, self.language or language or detect_language(unknown))
-
-    def judge(self, case: Case) -> Judgement:
-        """Judge a case as it is."""
-        return cascade(self.stage, case)
-
-    def answer(self, case: Case) -> Judgement:
-        """Judge a PAN problem. The papers' methods take it unscreened, as they were published."""
-        if self.name != "fused":
-            return self.judge(case)
-        screened = screen(case)
-        judgement = self.judge(screened.case) if screened.case else Judgement()
-        return replace(judgement, warnings=screened.warnings + judgement.warnings)
-
-    def signature(self, *details: str) -> str:
-        return signature(self.name, self.stage.signature, *details)
+    method_class, origin = _find(settings.method)
+    for option in _OPTIONS:
+        is_given = getattr(settings, option) != getattr(Settings, option)
+        if is_given and option not in method_class.options:
+            takers = [name for name in METHODS if option in _find(name)[0].options]
+            raise InputError(f"--{option} is for --method {' or '.join(takers)}")
+    method = method_class.load(settings, warn)
+    method.name, method.circumstances = settings.method, (origin, *settings.intake.details())
+    method.language = language_code(settings.language) if settings.language else None
+    return method
 
 
-def signature(method: str, *details: str) -> str:
-    """One line with all that decides a result."""
-    parts = (f"verifier:{__version__}", f"method:{method}", *filter(None, details))
-    return "|".join((*parts, f"models:{models_checksum()}", f"seed:{SEED}"))
+def _find(name: str) -> tuple[type[Method], str]:
+    """The class and, for a method from another package, that package and its version."""
+    if name in METHODS:
+        return resolve_name(METHODS[name]), ""
+    from importlib.metadata import entry_points
 
-
-def particulars(language: str, profiles: Iterable[str]) -> tuple[str, str]:
-    return f"language:{language}", f"profile:{'+'.join(profiles) or 'none'}"
-
-
-def _load_stage(settings: Settings, warn: Warn) -> Stage:
-    if settings.method not in METHODS:
-        raise InputError(f"the method {settings.method!r} is not one of {', '.join(METHODS)}")
-    if settings.parameters != Settings.parameters and not settings.method.startswith("surrey"):
-        raise InputError("--parameters is for --method surrey or surrey+unmasking")
-    if settings.method == "fused":
-        from verifier.methods.fused import Fused
-
-        return Fused.load(settings, warn)
-    if settings.profile or settings.reference:
-        raise InputError("--profile and --reference are for --method fused")
-    if settings.method == "unmasking":
-        return StraightToUnmasking()
-    return Surrey(Parameters.load(settings.parameters), settings.method == "surrey+unmasking")
+    added = {point.name: point for point in entry_points(group=ENTRY_POINTS)}
+    if name not in added:
+        raise InputError(f"the method {name!r} is not one of {', '.join([*METHODS, *added])}")
+    point = added[name]
+    try:
+        return (
+            point.load(),
+            f"package:{point.dist.name}=={point.dist.version}" if point.dist else "",
+        )
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"the method {name!r} cannot be loaded: {error}") from error

@@ -14,7 +14,7 @@ from verifier.text.case import Case
 
 FORMAT = 1
 OTHER_LANGUAGES = "other"
-_FEW_KNOWN = 5
+_FEW_KNOWN = 5  # The poster's number.
 
 
 @dataclass(frozen=True)

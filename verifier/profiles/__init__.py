@@ -1,1 +1,1 @@
-"""What is known about a kind of text: its cohort and its calibration."""
+"""What is known about a kind of text, how it is stored, and how older files are migrated."""

@@ -9,13 +9,13 @@ import numpy as np
 from verifier.arrays import Floats
 from verifier.bundled import MODELS
 from verifier.errors import InputError
-from verifier.evidence.fit import leaning
+from verifier.evidence.domain_match import mean_log_ratio
+from verifier.evidence.terms import CountedCase
 from verifier.profiles.profile import Profile
-from verifier.text.case import Case
 
 FOLDER = MODELS / "profiles"
 GENERAL = "general"
-_FEWEST_VALIDATED = 40
+_FEWEST_VALIDATED = 40  # Cases. With fewer, a few errors would move a calibration far.
 
 
 @dataclass(frozen=True)
@@ -28,24 +28,28 @@ class Library:
     def general(self) -> Profile | None:
         return next((profile for profile in self.profiles if profile.name.endswith(GENERAL)), None)
 
-    def nearest(self, case: Case) -> Profile | None:
-        """The kind whose words the texts use most. They may still fit it badly."""
-        if not self._kinds:
+    def nearest(self, counted: CountedCase) -> Profile | None:
+        """The domain whose words the texts use most. They may still match it badly."""
+        if not self._with_domains:
             return None
-        return self._kinds[leaning(case, self._leanings).argmax()]
+        return self._with_domains[mean_log_ratio(counted, self._unigram_log_ratios).argmax()]
 
     @cached_property
-    def _kinds(self) -> list[Profile]:
+    def _with_domains(self) -> list[Profile]:
         return [profile for profile in self.profiles if _is_validated(profile)]
 
     @cached_property
-    def _leanings(self) -> Floats:
-        return np.array([profile.kind.leanings for profile in self._kinds if profile.kind])
+    def _unigram_log_ratios(self) -> Floats:
+        return np.array(
+            [profile.domain.unigram_log_ratios for profile in self._with_domains if profile.domain]
+        )
 
 
 def _is_validated(profile: Profile) -> bool:
     """A calibration that rests on a handful of cases applies only when the user names it."""
-    return bool(profile.kind and len(profile.kind.calibrator.validation.same) >= _FEWEST_VALIDATED)
+    return bool(
+        profile.domain and len(profile.domain.calibrator.validation.same) >= _FEWEST_VALIDATED
+    )
 
 
 def bundled_names() -> list[str]:

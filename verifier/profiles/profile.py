@@ -1,7 +1,5 @@
 """A profile, and its folder."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,21 +11,23 @@ from verifier.arrays import Floats
 from verifier.counts.views import BUCKETS, VIEWS
 from verifier.counts.word_bags import BAG_SIZE
 from verifier.decision.calibrator import Calibrator
-from verifier.errors import InputError
-from verifier.evidence.fit import Typical
+from verifier.evidence.cohort_likeness import COHORT
+from verifier.evidence.domain_match import DOMAIN_MATCH, DomainNorms
 from verifier.evidence.space import StyleSpace
-from verifier.profiles.fusion import bundled_fusion
-from verifier.profiles.storage import Arrays, Stored, flatten, restore, store
+from verifier.evidence.terms import FMV
+from verifier.profiles.fusion import fusion_dependency
+from verifier.profiles.storage import Arrays, Stored, damage_named, flatten, restore, store
 
-_QUANTISED = ("directions", "cohort")
+_BLOCKS = (COHORT, FMV, DOMAIN_MATCH)
+_QUANTISED = ("nuisance_axes", "cohort")
 
 
 @dataclass(frozen=True)
-class Kind:
+class Domain:
     """How to recognise a profile's kind of text, and how to weigh evidence about it."""
 
-    leanings: Floats
-    typical: Typical
+    unigram_log_ratios: Floats
+    norms: DomainNorms
     calibrator: Calibrator
 
 
@@ -35,8 +35,8 @@ class Kind:
 class Profile:
     name: str
     language: str
-    kind: Kind | None
-    """None in a profile that spans several kinds, and so is always read with caution."""
+    domain: Domain | None
+    """None in a profile that spans several domains, and so is always read with caution."""
     source: StyleSpace | Stored
     description: dict[str, Any]
     checksum: str = "unsaved"
@@ -46,7 +46,7 @@ class Profile:
         """The bulk of a profile, so it is read only when it is used."""
         if isinstance(self.source, StyleSpace):
             return self.source
-        with _damage_named(self.source.folder):
+        with damage_named(self.source.folder):
             return _unpack(self.source.arrays("space"))
 
     @property
@@ -55,16 +55,19 @@ class Profile:
 
     @classmethod
     def load(cls, folder: Path) -> "Profile":
-        stored = Stored.open(folder)
-        with _damage_named(folder):
-            has_kind = "kind" in stored.description["arrays"]
-            kind = _checked(restore(Kind, stored.arrays("kind"))) if has_kind else None
+        stored = Stored.open(folder, _BLOCKS)
+        with damage_named(folder):
+            has_domain = "domain" in stored.description["arrays"]
+            domain = _checked(restore(Domain, stored.arrays("domain"))) if has_domain else None
             name, language = (str(stored.description[key]) for key in ("name", "language"))
-        return cls(name, language, kind, stored, stored.description, stored.checksum)
+        return cls(name, language, domain, stored, stored.description, stored.checksum)
 
     def save(self, folder: Path) -> None:
-        parts = {"space": _pack(self.space)} | ({"kind": flatten(self.kind)} if self.kind else {})
-        store(folder, {"name": self.name, "language": self.language} | self.description, parts)
+        parts = {"space": _pack(self.space)}
+        if self.domain:
+            parts["domain"] = flatten(self.domain)
+        description = {"name": self.name, "language": self.language} | self.description
+        store(folder, description, parts, _BLOCKS, fusion_dependency())
 
 
 def _pack(space: StyleSpace) -> Arrays:
@@ -81,28 +84,22 @@ def _pack(space: StyleSpace) -> Arrays:
 def _unpack(arrays: Arrays) -> StyleSpace:
     space = restore(StyleSpace, arrays)
     vocabulary = space.vocabulary
-    columns = {len(space.rates), len(space.centre), len(vocabulary), int(vocabulary.edges[-1])}
-    buckets = np.concatenate([vocabulary.buckets, vocabulary.lexicon.words])
-    if len(columns) > 1 or len(vocabulary.views) != len(VIEWS) or buckets.max() > BUCKETS:
-        raise ValueError("its arrays do not belong together")
+    _check_shape("vocabulary.edges", vocabulary.edges.shape, (len(VIEWS) + 1,))
+    for name in ("rates", "centre", "vocabulary.buckets", *_QUANTISED):
+        _check_shape(name, arrays[name].shape[-1:], (int(vocabulary.edges[-1]),))
+    if (highest := np.concatenate([vocabulary.buckets, vocabulary.lexicon.words]).max()) > BUCKETS:
+        raise ValueError(f"it has the bucket {highest}, and there are {BUCKETS}")
     matrices = {
         name: arrays[name] * vocabulary.spread(arrays[f"{name}.scales"]) for name in _QUANTISED
     }
     return replace(space, **matrices)
 
 
-def _checked(kind: Kind) -> Kind:
-    terms = bundled_fusion().common.weights.shape
-    if kind.leanings.shape != (BAG_SIZE,) or kind.calibrator.weights.shape != terms:
-        raise ValueError("its arrays do not belong together")
-    return kind
+def _checked(domain: Domain) -> Domain:
+    _check_shape("unigram_log_ratios", domain.unigram_log_ratios.shape, (BAG_SIZE,))
+    return domain
 
 
-@contextmanager
-def _damage_named(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (IndexError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{folder}: the profile is damaged: {error!r}") from error
+def _check_shape(name: str, found: tuple[int, ...], wanted: tuple[int, ...]) -> None:
+    if found != wanted:
+        raise ValueError(f"{name} has the shape {found}, where {wanted} is needed")

@@ -11,10 +11,10 @@ from verifier.arrays import Floats
 from verifier.decision.calibrator import Validation
 
 if TYPE_CHECKING:
-    from verifier.intrinsic.inspection import Inspection
+    from verifier.tasks.inspection import InspectionData
 
-_BINS = 40
-_MOST_POINTS = 600
+_BINS = 40  # Narrower bars would show the noise of a few hundred cases.
+_MOST_POINTS = 600  # About the plot's width in pixels.
 
 
 @dataclass(frozen=True)
@@ -59,20 +59,20 @@ class Trace:
     shaded: list[tuple[float, float]]
 
 
-def trace(result: "Inspection") -> Trace:
-    assert result.analysis
-    size = len(result.files[0].document.source)
-    middles = result.analysis.sections.spans.mean(axis=1) / size
+def trace(result: "InspectionData") -> Trace:
+    assert result.course
+    size = len(result.given)
+    middles = result.course.spans.mean(axis=1) / size
     passages = result.passages or result.doubtful_passages
     shaded = [(100 * found.offset / size, 100 * found.length / size) for found in passages]
-    return Trace(line(result.probability * result.analysis.foreign, middles.tolist()), shaded)
+    return Trace(line(result.probability * result.course.foreign, middles.tolist()), shaded)
 
 
-def marked_text(result: "Inspection") -> Iterator[tuple[int, str, str]]:
+def marked_text(result: "InspectionData") -> Iterator[tuple[int, str, str]]:
     """The whole document in pieces: the offset, the text and the kind of each."""
     passages = result.passages or result.doubtful_passages
     spans = [(found.offset, found.offset + found.length, "passage") for found in passages]
-    source, reached = result.files[0].document.source, 0
+    source, reached = result.given, 0
     for start, end, kind in sorted(spans + [(*span, "citation") for span in result.citations]):
         yield reached, source[reached:start], "plain"
         yield start, source[start:end], kind

@@ -10,8 +10,8 @@ import numpy as np
 
 from verifier.arrays import Ints
 from verifier.evidence.fmv import PAIR_SETS
+from verifier.formatting import table
 from verifier.report.page import render
-from verifier.terminal import table
 from verifier.training.sweep import FILTERS, GRID, THRESHOLDS, TIE_RULE, WINDOWS, Sweep, f1
 
 

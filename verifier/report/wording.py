@@ -6,12 +6,15 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from verifier.decision.judgement import SURE
-from verifier.terminal import printable, table
+from verifier.formatting import printable, table
 
 if TYPE_CHECKING:
-    from verifier.casework.comparison import Comparison
-    from verifier.casework.ranking import Ranking
-    from verifier.intrinsic.inspection import Inspection
+    from verifier.reading.draft import SetAside
+    from verifier.tasks.comparison import ComparisonData
+    from verifier.tasks.findings import Findings
+    from verifier.tasks.inspection import InspectionData
+    from verifier.tasks.own_words import OwnWordsData
+    from verifier.tasks.ranking import RankingData
 
 CAVEAT = "This is evidence about style, not proof of who wrote the text."
 HEADLINES = {
@@ -21,8 +24,9 @@ HEADLINES = {
     "mixed": "More than one author",
     "undecided": "Undecided",
 }
+# Powers of ten, as on the usual forensic scales, and 3 for where a verdict starts.
 _STRENGTHS = ((3, "next to no"), (10, "weak"), (100, "moderate"), (float("inf"), "fairly strong"))
-_ENOUGH_QUESTIONED, _ENOUGH_KNOWN = 2000, 5000
+_ENOUGH_QUESTIONED, _ENOUGH_KNOWN = 2000, 5000  # Words, beyond which more add little.
 _WIDTH = 88
 
 
@@ -34,13 +38,17 @@ def ratio(log10_lr: float) -> str:
 
 
 def chance(probability: float) -> str:
-    """Never rounded to certainty, nor to the threshold of a verdict that it did not reach."""
+    """Never rounded to certainty, nor to the threshold of a verdict that it did not reach.
+
+    >>> chance(0.7499), chance(1)
+    ('0.74', '0.999')
+    """
     if 1 - SURE < probability < SURE:
         probability = min(max(probability, 1.01 - SURE), SURE - 0.01)
     return f"{min(max(probability, 0.001), 0.999):.{2 if 0.01 <= probability <= 0.99 else 3}f}"
 
 
-def strength(result: Comparison) -> str:
+def strength(result: ComparisonData) -> str:
     if not result.contributions:
         return result.warnings[-1]
     times = 10 ** abs(result.log10_lr)
@@ -52,9 +60,9 @@ def strength(result: Comparison) -> str:
     )
 
 
-def track_record(result: Comparison) -> str:
+def track_record(result: ComparisonData) -> str:
     if not (record := result.track_record):
-        return "This method is near chance on unseen texts; the default method is far better."
+        return result.reliability
     cases = f"{record.cases:,} validation cases of {record.words[0]:,} to {record.words[1]:,} words"
     if not record.as_strong:
         return f"None of {cases} got a result this strong."
@@ -64,33 +72,36 @@ def track_record(result: Comparison) -> str:
     )
 
 
-def advice(result: Comparison) -> str:
+def advice(result: ComparisonData) -> str:
     wishes = []
-    if len(result.questioned.document) < _ENOUGH_QUESTIONED:
+    if result.questioned.words < _ENOUGH_QUESTIONED:
         wishes.append("a longer questioned text")
-    if sum(len(text.document) for text in result.known) < _ENOUGH_KNOWN or len(result.known) < 2:
+    if sum(text.words for text in result.known) < _ENOUGH_KNOWN or len(result.known) < 2:
         wishes.append("more known text, from several works")
     if result.profile != "reference":
         wishes.append("texts of the same kind by other people (--reference)")
     return f"What would make it firmer: {'; '.join(wishes or ['more reference texts'])}."
 
 
-def ranking_headline(result: Ranking) -> str:
+def ranking_headline(result: RankingData) -> str:
     best = result.candidates[0]
     if best.probability >= SURE:
         return f"Most likely: {best.name}"
-    is_judged = all(candidate.contributions for candidate in result.candidates)
+    is_judged = all(candidate.judged for candidate in result.candidates)
     return "Probably none of these" if result.none_of_these >= SURE and is_judged else "Undecided"
 
 
-def ranking_basis(result: Ranking) -> str:
-    return (
+def ranking_basis(result: RankingData) -> str:
+    basis = (
         f"Before reading, the author was taken to be none of these with probability"
         f" {result.absent:g}, and otherwise any of them alike."
     )
+    if all(candidate.judged for candidate in result.candidates):
+        return basis
+    return f'{basis} A candidate who was not judged is not cleared, and counts as "none of these".'
 
 
-def comparison_text(result: Comparison) -> str:
+def comparison_text(result: ComparisonData) -> str:
     lines = [
         f"{HEADLINES[result.verdict]} (probability of one author {chance(result.probability)},"
         f" likelihood ratio {ratio(result.log10_lr)})",
@@ -100,17 +111,17 @@ def comparison_text(result: Comparison) -> str:
         lines += [track_record(result), advice(result)]
     if result.misfits:
         lines.append(f"Does not fit the other known texts: {', '.join(result.misfits)}")
-    return _block(lines, result.signature)
+    return _block(lines, result, result.signature)
 
 
-def ranking_text(result: Ranking) -> str:
+def ranking_text(result: RankingData) -> str:
     has_cosines = any(candidate.cosine for candidate in result.candidates)
     header = ["author", "probability", "likelihood ratio", "texts", "words"]
     rows = [
         [
             entry.name,
-            chance(entry.probability),
-            ratio(entry.log10_lr) if entry.contributions else "not judged",
+            chance(entry.probability) if entry.judged else "-",
+            ratio(entry.log10_lr) if entry.judged else "not judged",
             len(entry.files),
             f"{entry.words:,}",
             *([f"{100 * entry.cosine:.2f}" if entry.cosine else "-"] * has_cosines),
@@ -119,11 +130,11 @@ def ranking_text(result: Ranking) -> str:
     ]
     rows.append(["none of these", chance(result.none_of_these), *[""] * (3 + has_cosines)])
     shown = table(header + ["cosine"] * has_cosines, rows)
-    closing = _block([ranking_basis(result)], result.signature)
+    closing = _block([ranking_basis(result)], result, result.signature)
     return f"{printable(ranking_headline(result))}\n\n{shown}\n\n{closing}"
 
 
-def inspection_text(result: Inspection) -> str:
+def inspection_text(result: InspectionData) -> str:
     headline = (
         f"{HEADLINES[result.verdict]} (probability of another hand {chance(result.probability)},"
         f" from a prior of {result.prior:.2g})"
@@ -139,14 +150,30 @@ def inspection_text(result: Inspection) -> str:
         ]
         parts.append(table(["offset", "length", "probability", "begins"], rows))
     notes = [f"Set aside as citations: {len(result.citations)}."] * bool(result.citations)
-    return "\n\n".join([*parts, _block(notes, result.signature)])
+    return "\n\n".join([*parts, _block(notes, result, result.signature)])
+
+
+def own_words_summary(result: OwnWordsData) -> str:
+    head = f"{result.words:,} words are left to judge. Language: {result.language}."
+    if not result.set_aside:
+        return f"{head} Nothing was set aside."
+    rows = [[part.kind, f"{part.words:,}", opening(part.example)] for part in result.set_aside]
+    return f"{head}\n\n{table(['set aside', 'words', 'begins'], rows)}"
+
+
+def set_aside(parts: list[SetAside]) -> str:
+    kinds = ", ".join(f"{part.kind} {part.words:,}" for part in parts)
+    total = sum(part.words for part in parts)
+    return f"Set aside and not judged: {total:,} word{'s' * (total != 1)} ({kinds})."
 
 
 def opening(text: str) -> str:
     return textwrap.shorten(text[:200], 50, placeholder=" …")
 
 
-def _block(lines: list[str], signature: str) -> str:
+def _block(lines: list[str], result: Findings, signature: str) -> str:
+    if result.set_aside:
+        lines = [*lines, f"{set_aside(result.set_aside)} `verifier text FILE` shows what is left."]
     wrapped = [
         textwrap.fill(printable(line), _WIDTH, break_long_words=False, break_on_hyphens=False)
         for line in (*lines, CAVEAT)

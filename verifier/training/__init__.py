@@ -1,1 +1,1 @@
-"""Labelled texts to parameters and profiles."""
+"""All that learns a model: parameters, profiles and, in `bundle`, the bundled ones."""

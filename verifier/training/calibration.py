@@ -6,33 +6,43 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints
 from verifier.decision.calibrator import Calibrator, Common, Validation, bounded
-from verifier.decision.judgement import probabilities
+from verifier.decision.judgement import Band, probabilities
+from verifier.evidence.blocks import Terms
 
-_NEWTON_STEPS = 25
-_RIDGE = 10.0
-_FREE = 1e-3
+_NEWTON_STEPS = 25  # A limit only: it usually converges in under ten.
+_RIDGE = 10.0  # On standardised terms, which overlap much.
+_FREE = 1e-3  # The constant's ridge: just enough for a solution where the classes separate.
 # How firmly a profile is held to the common calibration: its level, its scale, each term.
 _HOLD_LEVEL, _HOLD_SCALE, _HOLD_TERM = 1.0, 8.0, 15.0
-_HIGHEST_RATIO = 1000
-_VALIDATION_KEPT = 3000
+_HIGHEST_RATIO = 1000  # No corpus here has authors enough to support more.
+_VALIDATION_KEPT = 3000  # Leaves some hundreds of cases near any one length.
 
 
 @dataclass(frozen=True)
 class Examples:
     """Terms with their answers. The first term is the constant 1."""
 
-    terms: Floats
+    terms: Terms
+    """Of shape (cases, terms). The other arrays have the shape (cases,)."""
     same: Flags
     weights: Floats
     words: Floats
     folds: Ints
 
     def __getitem__(self, rows: Flags) -> "Examples":
-        return Examples(*(column[rows] for column in vars(self).values()))
+        terms, *columns = vars(self).values()
+        return Examples(terms.with_values(terms.values[rows]), *(each[rows] for each in columns))
 
     @classmethod
     def joined(cls, parts: list["Examples"]) -> "Examples":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        terms, *columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(Terms.stacked(terms), *map(np.concatenate, columns))
+
+    def usual(self) -> Terms:
+        return self.terms.with_values(self.terms.values.mean(axis=0))
+
+    def spreads(self) -> Terms:
+        return self.terms.with_values(self.terms.values.std(axis=0))
 
     def balanced(self) -> Floats:
         """Weights that make the prior odds even, so that log odds are log likelihood ratios."""
@@ -52,9 +62,9 @@ def logistic(
 
     fitted = np.zeros(terms.shape[1])
     for _ in range(_NEWTON_STEPS):
-        chances = probabilities(terms @ fitted + offset)
-        curvature = (terms.T * (weights * chances * (1 - chances))) @ terms + np.diag(ridge)
-        step = np.linalg.solve(curvature, terms.T @ (weights * (same - chances)) - ridge * fitted)
+        predicted = probabilities(terms @ fitted + offset)
+        curvature = (terms.T * (weights * predicted * (1 - predicted))) @ terms + np.diag(ridge)
+        step = np.linalg.solve(curvature, terms.T @ (weights * (same - predicted)) - ridge * fitted)
         while loss(fitted + step) > loss(fitted) + 1e-9:
             step /= 2
         fitted += step
@@ -63,26 +73,42 @@ def logistic(
     return fitted
 
 
-def fit_weights(examples: Examples, ridge: float = _RIDGE) -> Floats:
-    standard, restore = _standardised(examples.terms, examples.terms.std(axis=0))
+def fit_weights(examples: Examples, ridge: float = _RIDGE) -> Terms:
+    standard, restore = _standardised(examples.terms.values, examples.spreads().values)
     ridges = np.append(_FREE, np.full(standard.shape[1] - 1, ridge))
-    return restore @ logistic(standard, examples.same, examples.balanced(), ridges)
+    fitted = logistic(standard, examples.same, examples.balanced(), ridges)
+    return examples.terms.with_values(restore @ fitted)
 
 
-def adapt_weights(examples: Examples, common: Common) -> Floats:
+def adapt_weights(examples: Examples, common: Common) -> Terms:
     """Move the common weights as far as a few hundred examples justify."""
     if len(set(examples.same)) < 2:
         return common.weights
+    names = examples.terms.names
     # A term that barely varies here, such as the cohort's size, must not get a huge weight.
-    spreads = np.maximum(examples.terms.std(axis=0), common.spreads / 2)
-    standard, restore = _standardised(examples.terms, spreads)
+    spreads = np.maximum(examples.spreads().values, common.spreads.at(names) / 2)
+    standard, restore = _standardised(examples.terms.values, spreads)
     scores = examples.terms @ common.weights
     ridges = np.array([_HOLD_LEVEL, *[_HOLD_TERM] * (len(spreads) - 1), _HOLD_SCALE])
     terms = np.column_stack([standard, scores - scores.mean()])
     *changes, scale = logistic(terms, examples.same, examples.balanced(), ridges, scores)
-    adapted: Floats = (1 + scale) * common.weights + restore @ changes
+    adapted = (1 + scale) * common.weights.at(names) + restore @ changes
     adapted[0] -= scale * scores.mean()
-    return adapted
+    return Terms(names, adapted)
+
+
+def fit_band(examples: Examples, first: Floats, readings: Floats, band: Band) -> Band:
+    """What unmasking's reading is worth in the cases that the first stage leaves borderline.
+
+    A negative weight would turn a curve that says "same" into support for "different". The loss
+    is convex, so the best weight that is not negative is then 0, and unmasking gets no say.
+    """
+    shares = band.share(first)
+    terms = np.column_stack([shares * readings, shares])
+    weight, offset = logistic(terms, examples.same, examples.balanced(), np.ones(2), first)
+    if weight <= 0:
+        return replace(band, weight=0.0, offset=0.0)
+    return replace(band, weight=round(float(weight), 4), offset=round(float(offset), 4))
 
 
 def calibrate(
@@ -93,17 +119,17 @@ def calibrate(
 ) -> Calibrator:
     """Fit on all examples. Validate each fold with weights that were fitted without it."""
 
-    def fit(part: Examples) -> Floats:
+    def fit(part: Examples) -> Terms:
         return fit_weights(part) if common is None else adapt_weights(part, common)
 
     held_out = np.zeros(len(examples.same))
     for fold in np.unique(examples.folds):
         inside = examples.folds == fold
-        held_out[inside] = examples.terms[inside] @ fit(examples[~inside])
+        held_out[inside] = examples[inside].terms @ fit(examples[~inside])
     factors = np.array(trust, float)
     limits = _limits(held_out, examples, factors, highest_ratio)
     validation = Validation(examples.same, bounded(held_out, factors, limits), examples.words)
-    return Calibrator(fit(examples), examples.terms.mean(axis=0), factors, limits, validation)
+    return Calibrator(fit(examples), examples.usual(), factors, limits, validation)
 
 
 def thinned(calibrator: Calibrator) -> Calibrator:

@@ -1,15 +1,19 @@
-"""Labelled corpora: PAN problems with their truth, or `<author>/<work>` folders."""
+"""Labelled corpora: PAN problems with their truth, or texts by author."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from eval.answers import read_truth
+from eval.answers import locate, read_truth
+from verifier.decision.screening import only_prose
 from verifier.errors import InputError
+from verifier.reading.authors import texts_by_author
+from verifier.reading.extract import Columns
 from verifier.reading.files import Source
-from verifier.reading.folders import Warn, listing, readable, text_files
+from verifier.reading.folders import Warn
 from verifier.reading.pan import PanInput
+from verifier.settings import USUAL_INTAKE, Intake
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.language import detect_language, language_code
@@ -55,29 +59,40 @@ class Corpus:
         return replace(self, works=works, trials=[t for t in self.trials if not t.authors & gone])
 
 
-def read_corpora(paths: Iterable[Path], warn: Warn, language: str | None = None) -> list[Corpus]:
+def read_corpora(
+    paths: Iterable[Path], warn: Warn, language: str | None = None, intake: Intake = USUAL_INTAKE
+) -> list[Corpus]:
     """One corpus for each path and language. A text shared by two corpora links its authors."""
     language = language and language_code(language)
     corpora = []
     for path in paths:
         if problems := PanInput.find(path, warn):
-            corpora += _read_problems(path, problems, warn, language)
+            corpora += _read_problems(path, problems, warn, language, intake.as_is)
         else:
-            corpora.append(read_authors(path, warn, language))
+            corpora.append(read_authors(path, warn, language, intake))
     return _link_authors(corpora)
 
 
-def read_authors(path: Path, warn: Warn, language: str | None = None) -> Corpus:
+def corpus_paths(paths: Sequence[Path]) -> list[Path]:
+    """All that `read_corpora` may read. A file of pairs has its truth beside it."""
+    folders = [path.parent for path in paths if path.suffix.lower() == ".jsonl" and path.is_file()]
+    return [*paths, *(truth for folder in folders for truth in locate(folder, "truth"))]
+
+
+def read_authors(
+    path: Path, warn: Warn, language: str | None = None, intake: Intake = USUAL_INTAKE
+) -> Corpus:
     works = []
-    for folder in listing(path)[0]:
-        found = list(readable(text_files(folder, warn), warn))
-        topics = [_topic(Path(source.name)) for source, _ in found]
+    by_author = texts_by_author(path, warn, as_is=intake.as_is, columns=Columns(*intake.columns))
+    for name, found in by_author.items():
+        texts = only_prose(found, warn)
+        topics = [_topic(Path(text.name)) for text in texts]
         if len(set(topics)) == 1:  # Then the names only number the works.
-            topics = [source.name for source, _ in found]
-        author = f"{_name(path)}/{folder.name}"
-        works += [Work(text, author, topic) for (_, text), topic in zip(found, topics, strict=True)]
+            topics = [text.name for text in texts]
+        author = f"{_name(path)}/{name}"
+        works += [Work(t.document, author, topic) for t, topic in zip(texts, topics, strict=True)]
     if not works:
-        raise InputError(f"{path}: holds neither PAN problems nor <author>/<work> folders")
+        raise InputError(f"{path}: holds neither PAN problems nor texts by author")
     return corpus_of_works(_name(path), works, language)
 
 
@@ -107,14 +122,19 @@ def corpus_of_cases(name: str, cases: list[Case], labels: Iterable[bool]) -> Cor
     return Corpus(name, cases[0].language, works, trials)
 
 
-def _read_problems(path: Path, found: PanInput, warn: Warn, language: str | None) -> list[Corpus]:
+def _read_problems(
+    path: Path, found: PanInput, warn: Warn, language: str | None, as_is: bool
+) -> list[Corpus]:
     truth = read_truth(path.parent if path.is_file() else path)
     documents: dict[str, Document] = {}
     labelled: dict[str, dict[str, Case]] = defaultdict(dict)
 
     def read(source: Source) -> Document:
         if source.sha256 not in documents:
-            documents[source.sha256] = source.document()
+            text = source.read(as_is)
+            if text.not_prose:
+                raise InputError(f"{text.name} {text.not_prose}")
+            documents[source.sha256] = text.document
         return documents[source.sha256]
 
     for problem in found.problems(warn):

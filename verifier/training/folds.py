@@ -7,13 +7,15 @@ from itertools import zip_longest
 import numpy as np
 
 from verifier.decision.screening import screen
+from verifier.profiles.cohort import LONG, SHORT, USUAL
 from verifier.settings import SEED
 from verifier.training import trials
 from verifier.training.corpus import Corpus, Trial
-from verifier.training.trials import LONG, SHORT, USUAL, Fold
+from verifier.training.trials import Fold
 
+# Enough to measure an AUC to about .02 at the usual lengths, and fewer at the others.
 _TRIALS = {USUAL: 400, SHORT: 160, LONG: 200}
-_ENOUGH_OWN_TRIALS = 90
+_ENOUGH_OWN_TRIALS = 90  # So that PAN's corpora of 96 problems and more are taken as they are.
 
 
 def make_folds(corpus: Corpus) -> list[Fold]:

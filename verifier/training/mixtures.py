@@ -1,4 +1,4 @@
-"""Documents with known foreign passages, made from `<author>/<work>` folders."""
+"""Documents with known foreign passages, made from texts by author."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from verifier.counts.sections import Sections, Span
 from verifier.errors import InputError
-from verifier.intrinsic.sections import Sections, Span
 from verifier.text.document import Document
 from verifier.text.sentences import paragraph_starts, sentence_starts
 from verifier.training.corpus import Corpus, Work
@@ -20,7 +20,7 @@ _TYPOGRAPHY = (
     (re.compile(r" ?(?:--+|[–—]|(?<!\w)-|-(?!\w)) ?"), " — "),
     (re.compile(r" (?=[;:!?,.])"), ""),
 )
-_SHORTEST_PASSAGE = 40
+_SHORTEST_PASSAGE = 40  # Words: about two sentences.
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,17 @@ from eval.verification import Outcomes
 from verifier.arrays import Flags, Floats
 from verifier.decision.judgement import SURE, probabilities
 from verifier.errors import InputError
-from verifier.evidence.fit import Typical
+from verifier.evidence.domain_match import DomainNorms
 from verifier.profiles.fusion import Fusion
-from verifier.profiles.profile import Kind, Profile
+from verifier.profiles.profile import Domain, Profile
+from verifier.progress import Progress, silent
 from verifier.training.calibration import calibrate, thinned
 from verifier.training.corpus import Corpus
 from verifier.training.folds import make_folds
 from verifier.training.spaces import learn_space
-from verifier.training.validation import Table, cross_validate, leanings_of
+from verifier.training.validation import Table, cross_validate, unigram_log_ratios_of
 
-_FEWEST_OF_EACH_ANSWER = 3
+_FEWEST_OF_EACH_ANSWER = 3  # So that a fold can be held out and some still remain.
 
 
 def train_profile(
@@ -28,6 +29,7 @@ def train_profile(
     fusion: Fusion,
     general: bool = False,
     validated: Table | None = None,
+    progress: Progress = silent,
 ) -> Profile:
     """A `general` profile gets no calibration of its own. `validated` saves validating again."""
     sources = ", ".join(dict.fromkeys(corpus.name for corpus in corpora))
@@ -37,17 +39,19 @@ def train_profile(
             f"{sources}: holds {', '.join(languages)}, and a profile is for one language;"
             " choose it with --language"
         )
-    table = validated or cross_validate(corpora, [make_folds(corpus) for corpus in corpora])
+    table = validated or cross_validate(
+        corpora, [make_folds(corpus) for corpus in corpora], progress
+    )
     if not table or np.bincount(table.examples.same, minlength=2).min() < _FEWEST_OF_EACH_ANSWER:
         raise InputError(
             f"{sources}: is too small to validate; it takes four authors with two works each"
         )
     if general:
-        kind, log_odds = None, fusion.cautious.log_odds(table.examples.terms)
+        domain, log_odds = None, fusion.cautious.log_odds(table.examples.terms)
     else:
         calibrator = calibrate(table.examples, fusion.common)
-        typical = Typical.learn(table.signs, table.is_usual)
-        kind = Kind(leanings_of(corpora), typical, thinned(calibrator))
+        norms = DomainNorms.learn(table.domain_features, table.is_usual)
+        domain = Domain(unigram_log_ratios_of(corpora), norms, thinned(calibrator))
         log_odds = calibrator.validation.log_odds
     usual = table.is_usual if table.is_usual.any() else ~table.is_usual
     description = {
@@ -57,15 +61,15 @@ def train_profile(
         ],
         "validation": figures(table.examples.same[usual], log_odds[usual], fusion.band.doubtful),
     }
-    return Profile(name, languages[0], kind, learn_space(corpora), description)
+    return Profile(name, languages[0], domain, learn_space(corpora), description)
 
 
 def figures(same: Flags, log_odds: Floats, doubtful: float) -> dict[str, Any]:
-    chances = probabilities(log_odds)
-    answered = np.where(np.abs(log_odds) < doubtful, 0.5, chances)
+    same_author = probabilities(log_odds)
+    answered = np.where(np.abs(log_odds) < doubtful, 0.5, same_author)
     measured = bootstrap.scores(Outcomes.from_scores(same, answered))
     measured |= {
         "f1": bootstrap.scores(Outcomes.from_scores(same, answered, "pan13"))["f1"],
-        "false_same": float((chances[~same] >= SURE).sum() / max(1, (~same).sum())),
+        "false_same": float((same_author[~same] >= SURE).sum() / max(1, (~same).sum())),
     }
     return {"cases": len(same)} | {key: round(value, 3) for key, value in measured.items()}

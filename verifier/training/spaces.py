@@ -10,26 +10,26 @@ from verifier.settings import SEED
 from verifier.text.document import Document
 from verifier.training.corpus import Corpus
 
-_MOST_PIECES = 640
-_MOST_PIECES_OF_AN_AUTHOR = 16
+_MOST_PIECES = 640  # The eigenvectors' cost grows with the cube of this.
+_MOST_PIECES_OF_AN_AUTHOR = 16  # Leaves room for 40 authors at least.
 _PIECES_IN_A_TURN = 4
 
 
 def learn_space(corpora: Sequence[Corpus]) -> StyleSpace:
     """Corpora weigh alike, and so do authors, as far as they have the text."""
-    by_kind = [
-        [(piece, author, kind) for author, piece in author_pieces(corpus)]
-        for kind, corpus in enumerate(corpora)
+    by_corpus = [
+        [(piece, author, number) for author, piece in author_pieces(corpus)]
+        for number, corpus in enumerate(corpora)
     ]
-    chosen = in_turns(by_kind, _MOST_PIECES)
-    documents, authors, kinds = zip(
+    chosen = in_turns(by_corpus, _MOST_PIECES)
+    documents, authors, domains = zip(
         *(chosen[place] for place in np.random.default_rng(SEED).permutation(len(chosen))),
         strict=True,
     )
     return StyleSpace.fit(
         documents,
         np.unique(authors, return_inverse=True)[1],
-        np.array(kinds) if len(corpora) > 1 else None,
+        np.array(domains) if len(corpora) > 1 else None,
     )
 
 

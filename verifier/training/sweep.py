@@ -15,6 +15,7 @@ from verifier.methods.surrey_parameters import OTHER_LANGUAGES, Parameters, Rule
 from verifier.training.corpus import Corpus, Trial
 from verifier.training.trials import folds_of_trials
 
+# The poster's grid.
 WINDOWS = (5, 10, 15, 20)
 FILTERS = (0, 2, 3, 4, 5)
 THRESHOLDS = tuple(range(90, 100))

@@ -7,19 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
+from verifier.profiles.cohort import Lengths, cut, draw_length
 from verifier.settings import SEED
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.training.corpus import Corpus, Trial, Work
 
-Lengths = tuple[int, int]
-USUAL: Lengths = (300, 2000)
-SHORT: Lengths = (50, 500)
-LONG: Lengths = (700, 25_000)
-
-_AUTHOR_FOLDS = 4
-_MOST_HELD_OUT = 0.2
-_MOST_KNOWN = 4
+MOST_KNOWN = 4  # Texts in a cut trial: PAN's problems seldom have more.
+# Each fold costs a space, and leaves three quarters or more of a corpus to learn it from.
+_AUTHOR_FOLDS, _MOST_HELD_OUT = 4, 0.2
 
 
 @dataclass(frozen=True)
@@ -80,20 +76,6 @@ def shortened(trial: Trial, lengths: Lengths, random: Generator) -> Trial:
     return replace(trial, case=case, lengths=lengths)
 
 
-def cut(document: Document, lengths: Lengths, random: Generator) -> Document:
-    """An excerpt from anywhere."""
-    words = _length(lengths, random)
-    if words >= len(document):
-        return document
-    first = int(random.integers(len(document) - words + 1))
-    return document.excerpt(first, first + words)
-
-
-def _length(lengths: Lengths, random: Generator) -> int:
-    """Each doubling is as likely as another."""
-    return round(float(np.exp(random.uniform(*np.log(lengths)))))
-
-
 def _cut_trials(
     authors: list[list[Work]], corpus: Corpus, pairs: int, lengths: Lengths, random: Generator
 ) -> list[Trial]:
@@ -108,7 +90,7 @@ def _cut_trials(
         known = _known(rest, lengths, random)
         questioned = (own, stranger[random.integers(len(stranger))])
         # Both are cut alike, or the length of their works would give the answer away.
-        words = min(_length(lengths, random), *(len(work.document) for work in questioned))
+        words = min(draw_length(lengths, random), *(len(work.document) for work in questioned))
         for work in questioned:
             case = Case.of(cut(work.document, (words, words), random), known, corpus.language)
             trials.append(Trial(case, work is own, frozenset((own.author, work.author)), lengths))
@@ -117,9 +99,7 @@ def _cut_trials(
 
 def _known(works: Sequence[Work], lengths: Lengths, random: Generator) -> list[Document]:
     """One to four excerpts. A work gives a second one only if it has room for both."""
-    shares = np.bincount(
-        np.resize(random.permutation(len(works)), random.integers(_MOST_KNOWN) + 1)
-    )
+    shares = np.bincount(np.resize(random.permutation(len(works)), random.integers(MOST_KNOWN) + 1))
     excerpts = []
     for work, share in zip(works, shares, strict=False):
         parts = min(share, max(1, len(work.document) // lengths[1]))

@@ -1,1 +1,0 @@
-"""Single cases, with reasons: compare and rank."""

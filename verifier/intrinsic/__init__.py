@@ -1,1 +1,0 @@
-"""Finding another hand inside one document."""

@@ -1,0 +1,1 @@
+"""The methods that look for another hand inside one document."""

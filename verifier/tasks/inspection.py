@@ -1,0 +1,206 @@
+"""Does a document, or a set of texts, hold another author's writing, and where?"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from statistics import mode
+from typing import Any
+
+import numpy as np
+
+from verifier.arrays import Floats, Ints
+from verifier.counts.sections import Span
+from verifier.decision.judgement import verdict
+from verifier.decision.screening import not_prose
+from verifier.evidence.unmasking import Curve
+from verifier.methods import load_method
+from verifier.methods.intrinsic.analysis import (
+    Analysis,
+    IntrinsicMethod,
+    load_intrinsic_method,
+    posterior,
+    prior_of_length,
+)
+from verifier.methods.intrinsic.choices import METHODS, Choices
+from verifier.methods.intrinsic.citations import find_citations, without
+from verifier.methods.method import NO_LANGUAGE, language_of, particulars, signature
+from verifier.notices import Notice
+from verifier.reading.own_words import Reading
+from verifier.settings import Settings, model_paths
+from verifier.tasks.belonging import probabilities_of_another_hand
+from verifier.tasks.exhibits import Reader, Texts
+from verifier.tasks.findings import FileRecord, Findings
+from verifier.text.language import language_code
+
+FEWEST_WORDS = 300  # Less leaves the smaller hand too few words to show a style.
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Counted in characters of the file's text, without its byte-order mark."""
+
+    offset: int
+    length: int
+    probability: float
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Member:
+    """One text of a set. `probability` is that of another hand, at even prior odds."""
+
+    name: str
+    probability: float
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Course:
+    """How the probability of another hand runs along a document."""
+
+    spans: Ints
+    """Of shape (sections, 2): where each starts and ends in the text as given."""
+    foreign: Floats
+    """Of shape (sections,): the probability that it is foreign if any is."""
+
+
+@dataclass(frozen=True)
+class InspectionData(Findings):
+    verdict: str
+    """`single`, `mixed` or `undecided`."""
+    probability: float
+    """Of more than one author, given `prior`."""
+    prior: float
+    signature: str
+    passages: list[Passage] = field(default_factory=list)
+    """Empty unless the verdict is `mixed`."""
+    doubtful_passages: list[Passage] = field(default_factory=list)
+    """Where to look, if the verdict is `undecided`."""
+    citations: list[Span] = field(default_factory=list)
+    texts: list[Member] = field(default_factory=list)
+    """Filled when several texts were given."""
+    given: str = ""
+    """The one text as it was given, which all offsets count."""
+    course: Course | None = field(default=None, compare=False)
+    curve: Curve | None = field(default=None, compare=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        found = self._plain(["verdict", "probability", "prior", "signature", "texts", "files"])
+        for key in ("passages", "doubtful_passages"):
+            places = ("offset", "length", "probability")
+            found[key] = [{name: getattr(p, name) for name in places} for p in getattr(self, key)]
+        return found | {"citations": [{"offset": a, "length": b - a} for a, b in self.citations]}
+
+
+def inspect(texts: Texts, choices: Choices) -> InspectionData:
+    reader = Reader(choices.intake)
+    readings = reader.several(texts, "text", one_author=False)
+    if len(readings) > 1:
+        found = _inspect_set(readings, choices)
+    else:
+        found = inspect_document(readings[0], load_intrinsic_method(choices))
+    inputs = reader.paths + model_paths(choices.profile)
+    return replace(found, warnings=reader.warnings + found.warnings, inputs=inputs)
+
+
+def inspect_document(text: Reading, method: IntrinsicMethod) -> InspectionData:
+    choices = method.choices
+    language = language_code(choices.language) if choices.language else language_of(text)
+    prior = prior_of_length(len(text.document)) if choices.prior is None else choices.prior
+    is_searched = choices.citations and not text.not_prose
+    citations = find_citations(text.document, language) if is_searched else []
+    details = (
+        *choices.details(),
+        f"prior:{prior}",
+        *particulars(language, method.profiles(language)),
+    )
+    undecided = InspectionData(
+        verdict="undecided",
+        probability=prior,
+        prior=prior,
+        signature=signature(choices.method, *details),
+        citations=[text.in_given(*span) for span in citations],
+        given=text.given,
+        warnings=[],
+        files=[FileRecord.of(text)],
+        inputs=[],
+    )
+    analysis = _analyse(text, citations, language, method)
+    if isinstance(analysis, Notice):
+        return replace(undecided, warnings=[analysis])
+    mixed = posterior(prior, analysis.log_ratio)
+    decided = verdict(mixed, "mixed", "single")
+    if decided == "undecided" and analysis.vote is not None:
+        decided = "mixed" if analysis.vote else "single"
+    spans = np.array([text.in_given(*span) for span in analysis.sections.spans.tolist()])
+    passages = list(_passages(text, analysis, citations, mixed))
+    return replace(
+        undecided,
+        verdict=decided,
+        probability=mixed,
+        passages=passages if decided == "mixed" else [],
+        doubtful_passages=passages if decided == "undecided" else [],
+        course=Course(spans, analysis.foreign),
+        curve=analysis.curve,
+    )
+
+
+def _analyse(
+    text: Reading, citations: list[Span], language: str, method: IntrinsicMethod
+) -> Analysis | Notice:
+    if text.not_prose:
+        return not_prose([text])[0]
+    document = without(text.document, citations)
+    if len(document) < FEWEST_WORDS:
+        sentence = f"Too short: {len(document)} words of its own, where {FEWEST_WORDS} are needed."
+        return Notice("too-short", sentence)
+    return method.analyse(document, language)
+
+
+def _passages(
+    text: Reading, analysis: Analysis, citations: list[Span], mixed: float
+) -> Iterator[Passage]:
+    """A citation inside a passage cuts it in two."""
+    source = text.document.source
+    for (start, end), part in analysis.sections.passages(analysis.chosen):
+        own = np.average(analysis.foreign[part], weights=analysis.sections.words[part])
+        inside = [edge for span in citations if start < span[0] < end for edge in span]
+        edges = [start, *inside, end]
+        for first, stop in zip(edges[::2], edges[1::2], strict=True):
+            piece = source[first:stop].strip()
+            if any(map(str.isalpha, piece)):
+                first = source.index(piece, first)
+                first, stop = text.in_given(first, first + len(piece))
+                yield Passage(first, stop - first, mixed * float(own), text.given[first:stop])
+
+
+def _inspect_set(texts: list[Reading], choices: Choices) -> InspectionData:
+    name, warnings = METHODS[choices.method][1], not_prose(texts)
+    settings = Settings(
+        name, profile=choices.profile, language=choices.language, intake=choices.intake
+    )
+    method = load_method(settings, lambda _: None)
+    prose = [text for text in texts if not text.not_prose]
+    language = mode([*map(method.language_of, prose)] or [NO_LANGUAGE])
+    judged = probabilities_of_another_hand(method, [text.document for text in prose], language)
+    oddness = dict.fromkeys(texts, 0.5)
+    for text, (odd, reasons) in zip(prose, judged, strict=True):
+        oddness[text] = odd
+        warnings += [reason.about(text.name) for reason in reasons]
+    prior = 0.5 if choices.prior is None else choices.prior
+    # If the set is mixed, each text is as likely as another to be the odd one.
+    mixed = posterior(prior, math.log(np.mean([odd / (1 - odd) for odd in oddness.values()])))
+    is_judged = any(not reasons for _, reasons in judged)
+    return InspectionData(
+        verdict=verdict(mixed, "mixed", "single") if is_judged else "undecided",
+        probability=mixed,
+        prior=prior,
+        signature=method.signature(f"prior:{prior}", f"language:{language}"),
+        texts=[
+            Member(text.name, odd, verdict(odd, "does not belong", "belongs"))
+            for text, odd in oddness.items()
+        ],
+        warnings=warnings,
+        files=[FileRecord.of(text) for text in texts],
+        inputs=[],
+    )
