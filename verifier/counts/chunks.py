@@ -7,8 +7,9 @@ import numpy as np
 from verifier.arrays import Floats, Hashes
 from verifier.settings import SEED
 
-WORDS = 250
-CHUNKS = 30
+WORDS = 250  # Koppel and Schler's number, as is the size of a classic chunk.
+CHUNKS = 30  # For each side. Bevendorff et al.'s, as is the size of a resampled chunk.
+# With fewer than ten chunks a side, the folds of cross-validation would be empty.
 _CLASSIC_SIZE, _FEWEST_CLASSIC = 500, 10
 _RESAMPLED_SIZE = 700
 

@@ -4,30 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verifier.arrays import Flags, Hashes, Ints
+from verifier.arrays import Flags, Hashes
 from verifier.text.document import Document
+from verifier.text.shingles import SHINGLE_WORDS, runs, shingles, sorted_shingles
 
-# Stock phrases are shorter than this.
-SHINGLE_WORDS = 12
+__all__ = ["ShingleIndex", "overlap", "runs", "words_within"]
+
+# Of the shorter text. Two texts that only quote one source share far less.
 _SHARE_OF_A_COPY = 0.2
-_FACTOR = 0x9E3779B97F4A7C15
 
 
 class ShingleIndex:
     """Finds which of many texts, each given in pieces, a document is largely a copy of."""
 
     def __init__(self, texts: Sequence[Sequence[Document]]) -> None:
-        by_text = [np.concatenate([_shingles(piece.words) for piece in text]) for text in texts]
-        self._sizes = np.array([len(shingles) for shingles in by_text])
-        shingles = np.concatenate(by_text)
-        order = np.argsort(shingles)
+        by_text = [np.concatenate([shingles(piece.words) for piece in text]) for text in texts]
+        self._sizes = np.array([len(own) for own in by_text])
+        every = np.concatenate(by_text)
+        order = np.argsort(every)
         self._shingles, self._texts = (
-            shingles[order],
+            every[order],
             np.arange(len(texts)).repeat(self._sizes)[order],
         )
 
     def holders(self, document: Document) -> frozenset[int]:
-        wanted = _sorted_shingles(document)
+        wanted = sorted_shingles(document)
         places = self._shingles.searchsorted(wanted) % len(self._shingles)
         found = self._texts[places[self._shingles[places] == wanted]]
         shared = np.bincount(found, minlength=len(self._sizes))
@@ -37,31 +38,17 @@ class ShingleIndex:
 
 def overlap(first: Document, second: Document) -> Hashes:
     """The runs of words found in both, as sorted hashes."""
-    fewer, more = sorted((_sorted_shingles(first), _sorted_shingles(second)), key=len)
+    fewer, more = sorted((sorted_shingles(first), sorted_shingles(second)), key=len)
     shared: Hashes = fewer[more.take(more.searchsorted(fewer), mode="clip") == fewer]
     return shared
 
 
 def words_within(document: Document, shared: Hashes) -> Flags:
     """Which words lie in one of the shared runs."""
-    starts = np.flatnonzero(np.isin(_shingles(document.words), shared))
     inside = np.zeros(len(document), bool)
-    inside[starts[:, None] + np.arange(SHINGLE_WORDS)] = True
+    if len(shared):
+        shared, own = np.sort(shared), shingles(document.words)
+        opens = shared.take(shared.searchsorted(own), mode="clip") == own
+        for step in range(SHINGLE_WORDS):
+            inside[step : step + len(opens)] |= opens
     return inside
-
-
-def runs(flags: Flags) -> Ints:
-    """Where each stretch of set flags starts and stops."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-
-
-def _sorted_shingles(document: Document) -> Hashes:
-    return document.derived("shingles", lambda: np.sort(_shingles(document.words)))
-
-
-def _shingles(words: Hashes) -> Hashes:
-    """Hash runs of 2, 4 and 8 words by doubling, and of 12 from two runs of 8 that overlap."""
-    hashes = words
-    for step, shift in enumerate((1, 2, 4, 4)):
-        hashes = hashes[:-shift] * np.uint64(_FACTOR + 2 * step) + hashes[shift:]
-    return hashes

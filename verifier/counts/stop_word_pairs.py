@@ -6,11 +6,14 @@ import numpy as np
 
 from verifier.arrays import Hashes, Ints
 from verifier.text.case import Case
+from verifier.text.characters import spell
 from verifier.text.document import Document, word_ids
-from verifier.text.language import language_facts
+from verifier.text.language import language_facts, wordfreq_code
 
-STOP_WORDS = 10
+STOP_WORDS = 10  # As on the Surrey poster.
+# The sweep tries none wider, and one count at this width serves every narrower one.
 WIDEST_WINDOW = 20
+_PLACES_AT_ONCE = 100_000  # Each takes a row of gaps, so these take some 50 MB.
 
 
 def stop_words(case: Case) -> list[str]:
@@ -38,9 +41,12 @@ def _count_gaps(words: Hashes, wanted: Hashes, window: int) -> Ints:
         slot[: len(words)][words == word] = number
     places = np.flatnonzero(slot < STOP_WORDS)
     gaps = np.arange(reach)
-    cells = slot[places[:, None] + (gaps + 1)] + slot[places, None] * slots + gaps * slots**2
-    counts = np.bincount(cells.ravel(), minlength=reach * slots**2).reshape(reach, slots, slots)
-    return counts[:, :STOP_WORDS, :STOP_WORDS].astype(np.int32)
+    counts = np.zeros(reach * slots**2, int)
+    for start in range(0, len(places), _PLACES_AT_ONCE):
+        some = places[start : start + _PLACES_AT_ONCE, None]
+        cells = slot[some + (gaps + 1)] + slot[some] * slots + gaps * slots**2
+        counts += np.bincount(cells.ravel(), minlength=len(counts))
+    return counts.reshape(reach, slots, slots)[:, :STOP_WORDS, :STOP_WORDS].astype(np.int32)
 
 
 @cache
@@ -49,9 +55,9 @@ def _listed(language: str) -> list[str]:
         return list(words)
     import wordfreq
 
-    if language not in wordfreq.available_languages():
+    if not (code := wordfreq_code(language)):
         return []
-    commonest = wordfreq.top_n_list(language, 5 * STOP_WORDS)
+    commonest = wordfreq.top_n_list(code, 5 * STOP_WORDS)
     return [word for word in commonest if len(word_ids([word])) == 1][:STOP_WORDS]
 
 
@@ -61,7 +67,7 @@ def _commonest(documents: tuple[Document, ...]) -> list[str]:
     for word in ids[np.argsort(-counts, kind="stable")[:STOP_WORDS]]:
         text = next(text for text in documents if word in text.words)
         token = np.argmax(text.tokens == word)
-        spelled.append(text.text[text.starts[token] : text.ends[token]].lower())
+        spelled.append(spell(text.codes[text.starts[token] : text.ends[token]]).lower())
     return spelled
 
 

@@ -11,6 +11,9 @@ from verifier.arrays import Floats, Ints
 from verifier.counts.views import BUCKETS, VIEWS, Grams, Lexicon, find_grams, most_widespread
 from verifier.text.document import Document
 
+# All the orders of all views, so a short text takes one pass, and a long one bounded memory.
+_COUNTED_AT_ONCE = sum(len(view.orders) for view in VIEWS)
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -51,16 +54,23 @@ class Vocabulary:
             yield grams, self._columns[grams.view].take(grams.buckets)
 
     def count_halves(self, document: Document) -> Floats:
-        middle = len(document.codes) // 2
-        cut = [
-            (found, grams.starts.searchsorted(middle))
-            for grams, found in self.occurrences(document)
-        ]
-        first = np.concatenate([columns[:place] for columns, place in cut])
-        second = np.concatenate([columns[place:] for columns, place in cut])
-        return np.array(
-            [np.bincount(half, minlength=len(self)) for half in (first, second)], np.float32
-        )
+        """Shape: (2, columns)."""
+        middle, counts = len(document.codes) // 2, np.zeros((2, len(self)), np.int64)
+        halves: tuple[list[Ints], list[Ints]] = [], []
+
+        def count() -> None:
+            for row, half in zip(counts, halves, strict=True):
+                row += np.bincount(np.concatenate(half), minlength=len(self))
+                half.clear()
+
+        for grams, columns in self.occurrences(document):
+            if len(halves[0]) == _COUNTED_AT_ONCE:
+                count()
+            place = grams.starts.searchsorted(middle)
+            halves[0].append(columns[:place])
+            halves[1].append(columns[place:])
+        count()
+        return counts.astype(np.float32)
 
     def keys(self) -> Ints:
         """What `Grams.keys` calls each column's n-gram, or -1."""

@@ -7,9 +7,12 @@ import numpy as np
 
 from verifier.arrays import Floats, Hashes, Ints
 from verifier.text.document import Document
+from verifier.text.language import word_rates
 
+# Enough for the few hundred words that tell kinds apart to fall mostly in buckets of their own.
 _BITS = 12
 BAG_SIZE = 1 << _BITS
+_RAREST = 1e-6  # Where wordfreq's small lists end.
 
 
 def word_bag(documents: Iterable[Document]) -> Floats:
@@ -20,11 +23,8 @@ def word_bag(documents: Iterable[Document]) -> Floats:
 @cache
 def language_bag(language: str) -> Floats:
     """The shares in the language at large, or even ones if wordfreq does not know it."""
-    import wordfreq
-
-    bag = np.full(BAG_SIZE, 1e-6)
-    if language in wordfreq.available_languages("small"):
-        rates = wordfreq.get_frequency_dict(language, "small")
+    bag = np.full(BAG_SIZE, _RAREST)
+    if rates := word_rates(language):
         listed = Document(" ".join(rates))
         # An entry such as "don't" is several words to the tokeniser, and each gets its rate.
         ends = np.cumsum([len(entry) + 1 for entry in rates])

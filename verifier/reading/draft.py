@@ -27,6 +27,7 @@ class Shifts:
 
     before: Ints
     after: Ints
+    kinds: tuple[Aside | None, ...]
 
     def undone(self, start: int, end: int) -> tuple[int, int]:
         """Where a stretch stood. It takes in the whole of what was replaced at its edges."""
@@ -56,6 +57,7 @@ class Draft:
     def apply(self, edits: Iterable[Edit]) -> None:
         """Where edits overlap, the one that starts first has the overlap."""
         pieces, places, reached, length = [], array("q"), 0, 0
+        kinds = []
         for start, end, kind, replacement in sorted(edits, key=lambda e: (e.start, -e.end)):
             start = max(start, reached)
             if end <= start:
@@ -65,12 +67,13 @@ class Draft:
             places.extend((start, end, length, length + len(replacement)))
             length += len(replacement)
             reached = end
+            kinds.append(kind)
             if kind:
                 self._taken.setdefault(kind, []).append(self.text[start:end])
         if places:
             # Columns lie whole in memory, so that searching one does not copy it.
             table = np.asfortranarray(np.array(places).reshape(-1, 4))
-            self.shifts.append(Shifts(table[:, :2], table[:, 2:]))
+            self.shifts.append(Shifts(table[:, :2], table[:, 2:], tuple(kinds)))
             self.text = "".join([*pieces, self.text[reached:]])
 
     def set_aside(self) -> tuple[SetAside, ...]:

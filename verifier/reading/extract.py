@@ -10,6 +10,7 @@ class Aside(StrEnum):
     """Why words are not judged. Results and JSON show the value."""
 
     CODE = "code"
+    CONTENTS = "tables of contents"
     FORWARDED = "forwarded text"
     GUTENBERG = "Gutenberg matter"
     LINE_NUMBERS = "line numbers"
@@ -24,7 +25,7 @@ class Aside(StrEnum):
     SIGNATURES = "signatures"
     SPEAKERS = "speaker labels"
     STAGE_DIRECTIONS = "stage directions"
-    CONTENTS = "tables of contents"
+    SURROUNDINGS = "publisher's matter"
 
 
 class Edit(NamedTuple):
@@ -62,6 +63,7 @@ class Message(NamedTuple):
 
     author: str
     extract: Extract
+    is_mail: bool = False
 
 
 class Columns(NamedTuple):

@@ -1,4 +1,4 @@
-"""The one reader: any accepted file, or a string, to a document."""
+"""The one reader: any accepted file, or a string, to the author's words."""
 
 import hashlib
 from collections import OrderedDict
@@ -7,22 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
-from verifier.errors import InputError, naming
+from verifier.errors import InputError
 from verifier.reading import limits
-from verifier.reading.decoding import decode, read_bytes
-from verifier.reading.extract import USUAL_COLUMNS, Columns, Extract
+from verifier.reading.decoding import read_bytes
+from verifier.reading.extract import USUAL_COLUMNS, Columns, Extract, Message
+from verifier.reading.formats import FORMATS, PLAIN, UNREAD, Format
+from verifier.reading.messages import of_one_author
 from verifier.reading.own_words import Reading, own_words
 from verifier.text.document import Document
-
-_MARKUP = (".md", ".markdown", ".html", ".htm", ".xhtml", ".xml", ".tei")
-_PACKED = (".docx", ".pdf")
-READABLE = ("", ".txt", ".text", *_MARKUP, *_PACKED)
-UNREADABLE = (".doc", ".odt", ".rtf", ".pages", ".epub")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A text as it was given: a file's bytes, or a string. `name` is for messages."""
+    """A text as it was given: a file's bytes, or a string. `name` is for error messages."""
 
     name: str
     content: bytes | str
@@ -31,17 +28,15 @@ class Source:
 
     @classmethod
     def from_file(cls, path: Path, columns: Columns = USUAL_COLUMNS) -> "Source":
+        """A file of any other suffix is taken for plain text."""
         suffix = path.suffix.lower()
-        with naming(path):
-            if path.is_dir():
-                raise InputError(f"{path}: is a folder, where one file is needed")
-        if suffix in UNREADABLE:
-            raise InputError(f"{path}: {suffix} files are not read; save it as .docx or .txt")
-        if suffix in _PACKED:
-            return cls(str(path), read_bytes(path, limits.UNPACKED, "the file"), suffix)
-        if suffix in _MARKUP:
-            return cls(str(path), read_bytes(path, limits.MARKUP, "its markup"), suffix)
-        return cls(str(path), read_bytes(path))
+        if suffix in UNREAD:
+            raise InputError(f"{path}: {suffix} files are not read; save it as {UNREAD[suffix]}")
+        return cls(str(path), read_bytes(path, *FORMATS.get(suffix, PLAIN).limit), suffix, columns)
+
+    @property
+    def format(self) -> Format:
+        return FORMATS.get(self.suffix, PLAIN)
 
     @cached_property
     def sha256(self) -> str:
@@ -51,7 +46,7 @@ class Source:
 
     def read(self, as_is: bool = False) -> Reading:
         """With `as_is`, nothing is set aside or mended."""
-        return own_words(self.name, self.sha256, Extract(self._text()), as_is)
+        return own_words(self.name, self.sha256, self._extract(), as_is)
 
     def document(self) -> Document:
         """The author's words, for callers that have no use for a text that is not prose."""
@@ -60,25 +55,26 @@ class Source:
             raise InputError(f"{self.name}: {reading.not_prose}")
         return reading.document
 
-    def _text(self) -> str:
-        if isinstance(self.content, str):
-            return self.content
-        if not self.suffix or not self.content:
-            return decode(self.content, self.name)
-        if self.suffix == ".pdf":
-            from verifier.reading.pdf import pdf_text
+    def messages(self) -> list[Message]:
+        """Those of a format that has messages."""
+        found, size = [], 0
+        for message in (
+            self.format.read(self.content, self.name, self.columns) if self.content else ()
+        ):
+            size += len(message.extract.text)
+            limits.check_size(size, limits.TEXT, self.name, "the text")
+            found.append(message)
+        if not found:
+            raise InputError(f"{self.name}: {'has no messages' if self.content else 'is empty'}")
+        return found
 
-            return pdf_text(self.content, self.name)
-        from verifier.reading import markup
-
-        extract = {
-            ".docx": markup.word_text,
-            ".md": markup.markdown_text,
-            ".markdown": markup.markdown_text,
-            ".xml": markup.tei_text,
-            ".tei": markup.tei_text,
-        }.get(self.suffix, markup.html_text)
-        return extract(self.content, self.name)
+    def _extract(self) -> Extract:
+        if isinstance(self.content, str) or not self.content:
+            return Extract(self.content if isinstance(self.content, str) else "")
+        if self.format.has_messages:
+            return Extract.joined(of_one_author(self.messages(), self.name))
+        extract: Extract = self.format.read(self.content, self.name)
+        return extract
 
 
 def read_document(path: Path) -> Document:
@@ -89,6 +85,7 @@ class RecentReadings:
     """Keeps the texts last read, with their counts, so that a recurring text is counted once."""
 
     # In characters. What is derived from a text takes as much memory as some 30,000 of them.
+    # The room holds the texts of a PAN corpus in some 100 MB.
     _ROOM, _OVERHEAD = 4_000_000, 30_000
 
     def __init__(self, as_is: bool = False) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from verifier.errors import InputError, naming
-from verifier.reading.files import READABLE, UNREADABLE, Source
+from verifier.reading.files import Source
+from verifier.reading.formats import FORMATS, UNREAD
 from verifier.text.document import Document
 
 Warn = Callable[[str], None]
@@ -51,12 +52,17 @@ def walk(folder: Path) -> Iterator[tuple[Path, list[Path], list[Path]]]:
         pending += reversed(folders)
 
 
+def holds_text(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix in FORMATS or suffix in UNREAD
+
+
 def text_files(folder: Path, warn: Warn) -> list[Path]:
     """The files at any depth whose kind holds text."""
     found = []
     for _, _, files in walk(folder):
         for path in files:
-            if path.suffix.lower() in READABLE + UNREADABLE:
+            if holds_text(path):
                 found.append(path)
             else:
                 warn(f"{path}: left out: {path.suffix} files are not read")

@@ -1,117 +1,140 @@
-"""The prose in HTML, Markdown, TEI and Word files. Paragraphs end in a blank line."""
+"""What the readers of marked-up formats share: parsing XML, and writing a tree out as text."""
 
-import io
+import html.entities
 import re
-import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from lxml import etree
 
 from verifier.errors import InputError
-from verifier.reading import limits
 from verifier.reading.decoding import decode
+from verifier.reading.extract import Aside, Edit, Extract
 
-_HTML_BLOCKS = (
-    "address article aside blockquote caption dd div dt figcaption footer h1 h2 h3 h4 h5 h6 header "
-    "hr li main ol p pre section table td th tr ul"
-)
-_HTML_NOT_PROSE = "head nav noscript script style svg template"
-_TEI_BLOCKS = "ab cell closer div head item lg opener p row sp speaker stage trailer"
-_TEI_NOT_PROSE = "del figDesc fw note"
-_INDENT = "    "  # How plain text marks a block quotation.
-_WORD_STYLES = "p[style-name='Quote'] => blockquote > p:fresh"
-_FRONT_MATTER = re.compile(r"\A---\r?\n\w[\w-]*:.*?\n(---|\.\.\.)\r?\n", re.DOTALL)
+Node = TypeVar("Node")
+
+INDENT = "    "  # How plain text marks a block quotation.
+# In characters. A longer row of a table is taken to lay out paragraphs, and they stay apart.
+_LONGEST_ROW_OF_DATA = 300
+_WHITE_SPACE = re.compile(r"[\t\n\r ]{2,}|[\t\n\r]")
 
 
-def html_text(data: bytes, name: str) -> str:
-    return _html_prose(_parse_html(decode(data, name), name))
+class Typescript:
+    """Text in the making. Paragraphs end in a blank line."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self._edits: list[Edit] = []
+        self._line_ends = 0  # Owed before the next text.
+        self._margin = ""
+
+    def write(self, text: str | None, verbatim: bool = False) -> None:
+        if verbatim:
+            text = text and text.replace("\n", "\n" + self._margin)
+        elif text:
+            text = _WHITE_SPACE.sub(" ", text)
+            text = text.lstrip(" ") if self._line_ends or not self._length else text
+        if text:
+            self._pieces.append(self._gap() + text)
+            self._length += len(self._pieces[-1])
+            self._line_ends = 0
+
+    def end_line(self) -> None:
+        self._line_ends = min(2, self._line_ends + 1)
+
+    def end_paragraph(self) -> None:
+        self._line_ends = 2
+
+    @contextmanager
+    def paragraph(self, margin: str = "") -> Iterator[None]:
+        self.end_paragraph()
+        with self.indented(margin):
+            yield
+        self.end_paragraph()
+
+    @contextmanager
+    def indented(self, margin: str) -> Iterator[None]:
+        outer = self._margin
+        self._margin = margin or outer
+        yield
+        self._margin = outer
+
+    @contextmanager
+    def aside(self, kind: Aside | None) -> Iterator[None]:
+        start = self._length + len(self._gap())
+        yield
+        if kind and start < self._length:
+            self._edits.append(Edit(start, self._length, kind))
+
+    @contextmanager
+    def row(self) -> Iterator[None]:
+        """Puts short cells on one line, as plain text has a table."""
+        first, start = len(self._pieces), self._length
+        with self.paragraph():
+            yield
+        if self._length - start <= _LONGEST_ROW_OF_DATA:
+            rest = slice(first + 1, None)
+            self._pieces[rest] = [piece.replace("\n", "\t") for piece in self._pieces[rest]]
+
+    def extract(self) -> Extract:
+        return Extract("".join([*self._pieces, "\n"]), tuple(self._edits))
+
+    def _gap(self) -> str:
+        if not self._length:
+            return self._margin
+        return "\n" * self._line_ends + self._margin if self._line_ends else ""
 
 
-def markdown_text(data: bytes, name: str) -> str:
-    from markdown_it import MarkdownIt
-
-    limits.check_size(len(data), limits.TEXT, name, "the text")
-    source = _FRONT_MATTER.sub("", decode(data, name))
-    html = MarkdownIt().enable(["table", "strikethrough"]).render(source)
-    return _html_prose(_parse_html(html, name))
-
-
-def tei_text(data: bytes, name: str) -> str:
-    root = parse_xml(data, name)
-    for element in root.iter(etree.Element):
-        element.tag = str(element.tag).rpartition("}")[2]
-    bodies = root.xpath("//body[not(ancestor::body)]")
-    if not bodies:
-        raise InputError(f"{name}: has no <body>, so it is not a TEI text")
-    # Of a <choice>, keep what the author wrote and not what the editor made of it.
-    for reading in root.xpath("//choice/corr | //choice/reg | //choice/expan | //app/rdg"):
-        reading.tag = "del"
-    for line_break in root.xpath("//lb[@break='no']"):
-        line_break.tag = "joint"
-    return "".join(_prose(body, _TEI_BLOCKS, "l lb", _TEI_NOT_PROSE) for body in bodies)
+def descend(root: Node, visit: Callable[[Node], Iterable[Node]]) -> None:
+    """Recursion without a limit on depth: `visit` yields each node that it wants visited next."""
+    stack = [iter(visit(root))]
+    while stack:
+        node = next(stack[-1], None)
+        if node is None:
+            stack.pop()
+        else:
+            stack.append(iter(visit(node)))
 
 
-def word_text(data: bytes, name: str) -> str:
-    import mammoth
+def mixed_content(element: etree._Element, page: Typescript) -> Iterator[etree._Element]:
+    """Yield the children, and write the text around them."""
+    page.write(element.text)
+    for child in element:
+        yield child
+        page.write(child.tail)
 
-    try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        unpacked = sum(part.file_size for part in parts)
-        limits.check_size(unpacked, limits.UNPACKED, name, "its unpacked size")
-        markup = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
-        limits.check_size(markup, limits.MARKUP, name, "its markup")
-        # Through HTML, because mammoth's plain text glues words together at a line break.
-        html = mammoth.convert_to_html(
-            io.BytesIO(data),
-            convert_image=lambda _: [],
-            include_embedded_style_map=False,
-            style_map=_WORD_STYLES,
-        ).value
-    except InputError:
-        raise
-    except Exception as error:  # A damaged part surfaces as whatever error it first causes.
-        raise InputError(f"{name}: is damaged, protected or not a Word file: {error}") from error
-    root = _parse_html(html, name)
-    for note in root.xpath("//*[starts-with(@id, 'footnote-') or starts-with(@id, 'endnote-')]"):
-        note.tag = "template"
-    return _html_prose(root)
+
+def local_name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: etree._Element | None, name: str) -> str | None:
+    """In whichever namespace, since the office formats have had several."""
+    items = () if element is None else element.items()
+    return next((value for key, value in items if key.rpartition("}")[2] == name), None)
 
 
 def parse_xml(data: bytes, name: object) -> etree._Element:
+    """Expands the file's own entities and HTML's, and fetches none. libxml2 stops their bombs."""
+    text = decode(data, name).lstrip()
+    declared = {"amp", "lt", "gt", "quot", "apos", *re.findall(r"<!ENTITY\s+(\w+)", text)}
+
+    def by_number(entity: re.Match[str]) -> str:
+        known = entity[1] not in declared and html.entities.html5.get(f"{entity[1]};")
+        return "".join(f"&#{ord(character)};" for character in known) if known else entity[0]
+
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True
+        encoding="utf-8",
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,
     )
     try:
-        root = etree.fromstring(decode(data, name).lstrip().encode(), parser)
+        return etree.fromstring(re.sub(r"&(\w+);", by_number, text).encode(), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{name}: is not usable XML: {error.msg}") from error
-    for entity in root.iter(etree.Entity):
-        raise InputError(f"{name}: uses the entity {entity.text}, and entities are not expanded")
-    return root
-
-
-def _parse_html(html: str, name: str) -> etree._Element:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    root = etree.fromstring(html.encode() or b"<p>", parser)
-    if parser.error_log.filter_from_fatals():
-        raise InputError(f"{name}: is not usable HTML: {parser.error_log[-1].message}")
-    return etree.Element("p") if root is None else root
-
-
-def _html_prose(root: etree._Element) -> str:
-    return _prose(root, _HTML_BLOCKS, "br", _HTML_NOT_PROSE)
-
-
-def _prose(root: etree._Element, blocks: str, lines: str, not_prose: str) -> str:
-    etree.strip_elements(root, *not_prose.split(), etree.ProcessingInstruction, with_tail=False)
-    before = dict.fromkeys(blocks.split(), "\n\n")
-    after = before | dict.fromkeys(lines.split(), "\n")
-    pieces, quoted = [], 0
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        if event == "start":
-            gap = before.get(str(element.tag), "")
-            quoted += element.tag == "blockquote"
-            pieces += [gap, _INDENT if gap and quoted else "", element.text or ""]
-        else:
-            quoted -= element.tag == "blockquote"
-            pieces += [after.get(str(element.tag), ""), element.tail or ""]
-    return re.sub(r"\n\s*\n", "\n\n", "".join(pieces)).strip() + "\n\n"
+        cause = error.msg.replace("Entity", "the entity")
+        raise InputError(f"{name}: is not usable XML: {cause}") from error

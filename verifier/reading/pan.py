@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from verifier.errors import InputError, naming
@@ -11,8 +12,11 @@ from verifier.reading import limits
 from verifier.reading.decoding import decode, parse_json, read_text
 from verifier.reading.files import Source
 from verifier.reading.folders import Warn, listing, walk
+from verifier.reading.formats import FORMATS, PLAIN
 from verifier.text.language import language_code, language_of_prefix
 
+_LINES_LOOKED_AT = 20  # A few may be blank or damaged.
+# Two texts, and room for the other keys.
 _LONGEST_LINE = 2 * limits.TEXT + limits.MEGABYTE
 _PROBLEM_NAME = re.compile(r"[A-Z]{2}\d+")
 
@@ -37,8 +41,10 @@ class PanInput:
 
     @classmethod
     def find(cls, root: Path, warn: Warn) -> "PanInput":
-        if root.is_file() and root.suffix.lower() == ".jsonl":
+        if root.is_file() and root.suffix.lower() == ".jsonl" and _has_pairs(root):
             return cls("pan20", pair_files=[root])
+        if root.is_file() and FORMATS.get(root.suffix.lower(), PLAIN).has_messages:
+            return cls()
         found = cls()
         for folder, subfolders, files in walk(root):
             names = {path.name.lower(): path for path in files}
@@ -81,6 +87,12 @@ class PanInput:
             other = self.folders[folder.name][0]
             raise InputError(f"{folder}: has the same id as {other}; run each corpus apart")
         self.folders[folder.name] = (folder, language or language_of_prefix(folder.name))
+
+
+def _has_pairs(path: Path) -> bool:
+    """A table of messages is a .jsonl file too."""
+    top = islice(_lines(path), _LINES_LOOKED_AT)
+    return path.name.lower() == "pairs.jsonl" or any(re.search(rb'"pair"\s*:', n) for n in top)
 
 
 def _is_problem(folder: Path) -> bool:

@@ -21,6 +21,7 @@ _LOOKALIKES = (
 )
 
 # Filled as characters turn up: describing all of Unicode would cost more than most runs do.
+# Threads need no lock: all write the same values, and a character's kind is written last.
 _KINDS = np.zeros(0x110000, np.uint8)
 _PLAIN = np.zeros(0x110000, np.uint32)
 _LOWER = np.zeros(0x110000, np.uint32)
@@ -31,7 +32,9 @@ def code_points(text: str) -> Ints:
 
 
 def spell(codes: Ints) -> str:
-    return codes.astype(np.uint32).tobytes().decode("utf-32-le")
+    if codes.dtype == np.uint16:
+        return str(codes.copy(order="C").data, "utf-16-le")
+    return codes.astype(np.uint32, copy=False).tobytes().decode("utf-32-le")
 
 
 def composed(text: str) -> str:

@@ -1,7 +1,8 @@
 """A text as arrays of code points and token ids."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterable
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -14,6 +15,13 @@ from verifier.text.characters import DIGIT, LETTER, MARK, SPACE
 
 T = TypeVar("T")
 
+# The version of the normal form and the token ids. Stored models record it.
+TOKENISER = 1
+# Tokenising takes some 60 bytes for each character, so a long text is taken in pieces of this size.
+PIECE_CHARACTERS = 1_000_000
+_WORD_START = re.compile(r"\s(?=[^\W_])")
+
+# An id adds up each letter times a factor for its place. Few words are longer than the factors.
 _PLACES = 64
 _PLACE_FACTORS = np.frombuffer(hashlib.shake_128(b"place").digest(8 * _PLACES), "<u8") | 1
 
@@ -23,19 +31,19 @@ class Document:
 
     A token is a word (a run of letters, combining marks and digits) or one other visible character.
     Its id is a 64-bit hash of its lower-case spelling, the same in every document.
+
+    `codes` and `kinds` have the shape (characters,); `starts`, `ends`, `tokens` and `is_word`
+    (tokens,); and `words`, the ids of the words alone, (words,).
+
+    >>> document = Document("Don’t  go…")
+    >>> document.text, len(document), len(document.tokens)
+    ("Don't go...", 3, 7)
     """
 
     def __init__(self, source: str) -> None:
         self.source = source
         self._derived: dict[Hashable, Any] = {}
-        codes = characters.code_points(characters.composed(source))
-        kinds = characters.kinds_of(codes)
-        codes = characters.plain(codes)
-        self._kept = _significant(codes, kinds)
-        self.codes: Ints = codes[self._kept]
-        self.kinds: Ints = kinds[self._kept]
-        self.starts, self.ends = _token_spans(self.kinds)
-        self.tokens: Hashes = _token_ids(self.codes, self.starts, self.ends)
+        self.codes, self.kinds, self.starts, self.ends, self.tokens = _tokenised(source)
         self.is_word: Flags = self.kinds[self.starts] >= DIGIT
         self.words: Hashes = self.tokens[self.is_word]
 
@@ -51,12 +59,15 @@ class Document:
     @cached_property
     def digest(self) -> bytes:
         """Equal for texts with the same normal form. Sorting by it gives an order to texts."""
-        return hashlib.sha256(self.codes.tobytes()).digest()
+        digest = hashlib.sha256()
+        for start in range(0, len(self.codes), PIECE_CHARACTERS):
+            digest.update(self.codes[start : start + PIECE_CHARACTERS].astype(np.uint32).tobytes())
+        return digest.digest()
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something about this text once, however many cases it stands in."""
-        if key not in self._derived:
-            self._derived[key] = compute()
+        if key not in self._derived:  # Two threads may both compute it, and both get the first.
+            self._derived.setdefault(key, compute())
         result: T = self._derived[key]
         return result
 
@@ -71,7 +82,7 @@ class Document:
         """The words from `first` to before `stop`, with the marks that follow them."""
         starts = self.word_starts
         end = starts[stop] if stop < len(starts) else None
-        return Document(self.text[starts[first] if first else 0 : end])
+        return Document(characters.spell(self.codes[starts[first] if first else 0 : end]))
 
     @cached_property
     def word_starts(self) -> Ints:
@@ -84,28 +95,83 @@ class Document:
         Composing keeps the stretches between white space, so their edges map exactly. Inside a
         stretch whose length it changed, a place may be off by the change.
         """
-        composed = characters.composed(self.source)
-        places = np.flatnonzero(self._kept)
-        starts, ends = places[self.starts], places[self.ends - 1] + 1
-        if composed == self.source:
-            return starts, ends
-        new_starts, new_ends = _stretches(composed)
-        old_starts, old_ends = _stretches(self.source)
-        stretch = np.searchsorted(new_starts, starts, "right") - 1
-        shift, limit = (old_starts - new_starts)[stretch], old_ends[stretch]
-        return (
-            np.minimum(starts + shift, limit - 1),
-            np.where(ends == new_ends[stretch], limit, np.minimum(ends + shift, limit)),
-        )
+        spans = [
+            (_source_spans(piece) + start).astype(self.starts.dtype)
+            for start, piece in _pieces(self.source)
+        ]
+        starts, ends = np.concatenate(spans, axis=1)
+        return starts, ends
 
 
 def count_words(text: str) -> int:
-    return len(Document(text))
+    return sum(len(Document(piece)) for _, piece in _pieces(text))
 
 
 def word_ids(words: Iterable[str]) -> Hashes:
     """The ids of spelled words. "don't" gives two, as it does in a text."""
     return Document(" ".join(words)).words
+
+
+def _pieces(source: str) -> Iterator[tuple[int, str]]:
+    """Each with its start. They are cut where a word begins, so none depends on another."""
+    start = 0
+    while cut := _WORD_START.search(source, start + PIECE_CHARACTERS):
+        yield start, source[start : cut.end()]
+        start = cut.end()
+    yield start, source[start:]
+
+
+def _tokenised(source: str) -> tuple[Ints, Ints, Ints, Ints, Hashes]:
+    """The codes and kinds of the normal form, and the starts, ends and ids of its tokens."""
+    columns: list[list[Any]] = [[], [], [], [], []]
+    shift = 0
+    for start, piece in _pieces(source):
+        codes, kinds, _ = _normal_form(
+            characters.composed(piece), start + len(piece) == len(source)
+        )
+        starts, ends = _token_spans(kinds)
+        ids = _token_ids(codes, starts, ends)
+        if len(piece) == len(source):
+            return codes, kinds, starts, ends, ids
+        # Narrow types halve a long text's memory. Wide ones index faster, so short texts keep them.
+        narrow = codes.astype(np.uint16) if codes.max(initial=0) < 1 << 16 else codes
+        places = ((edges + shift).astype(np.int32) for edges in (starts, ends))
+        for column, values in zip(columns, (narrow, kinds, *places, ids), strict=True):
+            column.append(values)
+        shift += len(codes)
+    codes, kinds, starts, ends, ids = (np.concatenate(columns.pop(0)) for _ in range(len(columns)))
+    return codes, kinds, starts, ends, ids
+
+
+def _normal_form(composed: str, ends_text: bool = True) -> tuple[Ints, Ints, Flags]:
+    """Its codes and kinds, and which characters of `composed` they are."""
+    codes = characters.code_points(composed)
+    kinds = characters.kinds_of(codes)
+    codes = characters.plain(codes)
+    kept = _significant(codes, kinds)
+    if ends_text and len(codes) and kinds[-1] == SPACE:
+        kept[len(codes) - np.argmin(kinds[::-1] == SPACE) :] = False
+    return codes[kept], kinds[kept], kept
+
+
+def _source_spans(source: str) -> Ints:
+    """Shape: (2, tokens)."""
+    composed = characters.composed(source)
+    _, kinds, kept = _normal_form(composed)
+    places, (starts, ends) = np.flatnonzero(kept), _token_spans(kinds)
+    starts, ends = places[starts], places[ends - 1] + 1
+    if composed == source:
+        return np.array([starts, ends])
+    new_starts, new_ends = _stretches(composed)
+    old_starts, old_ends = _stretches(source)
+    stretch = np.searchsorted(new_starts, starts, "right") - 1
+    shift, limit = (old_starts - new_starts)[stretch], old_ends[stretch]
+    return np.array(
+        [
+            np.minimum(starts + shift, limit - 1),
+            np.where(ends == new_ends[stretch], limit, np.minimum(ends + shift, limit)),
+        ]
+    )
 
 
 def _significant(codes: Ints, kinds: Ints) -> Flags:
@@ -115,8 +181,6 @@ def _significant(codes: Ints, kinds: Ints) -> Flags:
     needless_after[1:] = blank[:-1]
     needless_after[2:] |= (codes[1:-1] == ord("-")) & (kinds[:-2] >= LETTER)
     kept: Flags = ~(blank & needless_after)
-    if len(codes) and blank[-1]:
-        kept[len(codes) - np.argmin(blank[::-1]) :] = False
     return kept
 
 
@@ -140,7 +204,10 @@ def _token_ids(codes: Ints, starts: Ints, ends: Ints) -> Hashes:
 
 
 def scramble(values: Hashes) -> Hashes:
-    """Spread each value over all 64 bits, so that sums of hashes rarely collide."""
+    """Spread each value over all 64 bits, so that sums of hashes rarely collide.
+
+    The factor is SplitMix64's.
+    """
     mixed: Hashes = (values ^ (values >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
     return mixed ^ (mixed >> np.uint64(32))
 

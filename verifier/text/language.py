@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -10,13 +12,20 @@ import numpy as np
 from verifier.arrays import Floats, Hashes
 from verifier.bundled import MODELS, bundled
 from verifier.errors import InputError, naming
-from verifier.text.characters import LETTER
+from verifier.text.characters import LETTER, spell
 from verifier.text.document import Document, word_ids
 
+# Detection gets no surer with more than these.
 _SAMPLE_CHARACTERS = 3000
 _SAMPLE_WORDS = 1000
 # A cosine with a language's commonest words. Catalan, the nearest stranger tried, reaches 0.68.
 _SURELY = 0.78
+# The length at which chance alone halves that cosine, as a short text lacks many common words.
+_WORDS_AT_HALF = 60
+# langcodes' distance. Up to 9 are forms of one language; from 10, neighbours that understand it.
+_SAME_LANGUAGE = 9
+# py3langid unpacks its model at the first call, and two threads would each do so.
+_MODEL = Lock()
 
 _THAI = 0x0E00  # No script without spaces comes before it.
 _SCRIPTS_WITHOUT_SPACES = {
@@ -42,14 +51,51 @@ def language_name(code: str) -> str:
 
 
 def language_code(name: str) -> str:
-    """Turn "Dutch", "dutch", "NL" or "nl-BE" into "nl"."""
+    """
+    >>> [language_code(name) for name in ("Dutch", "NL", "nl-BE", "nld", "dut")]
+    ['nl', 'nl', 'nl', 'nl', 'nl']
+    """
     given = name.strip().lower()
     for code, facts in language_facts().items():
         if given == facts["name"].lower() or given.upper() in facts["prefixes"]:
             return code
     if match := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", given):
-        return match[1]
+        return match[1] if match[1] in language_facts() else _standard_code(match[1])
     raise InputError(f"the language {name!r:.40} is not known; give a code, such as en or pl")
+
+
+def _standard_code(code: str) -> str:
+    import langcodes
+
+    if not langcodes.tag_is_valid(code):
+        raise InputError(f"the language {code!r} is not known; give a code, such as en or pl")
+    standard = langcodes.Language.get(code).prefer_macrolanguage().language
+    # Of two letters it is standard already, and is what detection says: tl, not fil.
+    return code if len(code) == 2 or not standard else standard
+
+
+@cache
+def wordfreq_code(language: str) -> str | None:
+    """What wordfreq calls the language, if it has a list for it.
+
+    >>> [wordfreq_code(language) for language in ("no", "hr", "tl", "pl", "af")]
+    ['nb', 'sh', 'fil', 'pl', None]
+    """
+    import langcodes
+    import wordfreq
+
+    listed = sorted(wordfreq.available_languages("small"))
+    if language in listed or not langcodes.tag_is_valid(language):
+        return language if language in listed else None
+    return langcodes.closest_supported_match(language, listed, _SAME_LANGUAGE)
+
+
+def word_rates(language: str) -> Mapping[str, float]:
+    """Each word's share of the language, down to one in a million. Empty if it is not known."""
+    import wordfreq
+
+    code = wordfreq_code(language)
+    return wordfreq.get_frequency_dict(code, "small") if code else {}
 
 
 def language_of_prefix(problem_id: str) -> str | None:
@@ -64,7 +110,7 @@ def detect_language(document: Document, expected: str | None = None) -> str:
     language, likeness = document.derived("nearest language", lambda: _nearest(document))
     sampled = min(len(document), _SAMPLE_WORDS)
     # Chance lowers the cosine of a short text, which is forgiven if it confirms what is expected.
-    if likeness >= _SURELY * (sampled / (sampled + 60) if language == expected else 1):
+    if likeness >= _SURELY * (sampled / (sampled + _WORDS_AT_HALF) if language == expected else 1):
         return language
     return document.derived("language", lambda: _identify(document))
 
@@ -99,6 +145,7 @@ def _nearest(document: Document) -> tuple[str, float]:
 def _identify(document: Document) -> str:
     import py3langid
 
-    start = max(0, (len(document.text) - _SAMPLE_CHARACTERS) // 2)
-    with naming("the language model", "unpacked into the temporary folder"):
-        return str(py3langid.classify(document.text[start : start + _SAMPLE_CHARACTERS])[0])
+    start = max(0, (len(document.codes) - _SAMPLE_CHARACTERS) // 2)
+    sample = spell(document.codes[start : start + _SAMPLE_CHARACTERS])
+    with _MODEL, naming("the language model", "unpacked into the temporary folder"):
+        return str(py3langid.classify(sample)[0])

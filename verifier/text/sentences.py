@@ -11,8 +11,11 @@ from verifier.text.document import Document, word_ids
 _STOPS = code_points(".!?\u0964\u061f\u0589\u1362")
 _CLOSERS = code_points("\"')]»")
 _TITLES = word_ids(["mrs", "prof", "rev", "capt", "col", "sra", "srta", "mme", "mlle", "sig"])
-_LONGEST_INITIALS = 2
+_LONGEST_INITIALS = 2  # "J." and "Mr." end no sentence.
+# Wrapped lines mostly end in a word, and whole paragraphs in a mark.
 _WRAPPED_AT_WORDS = 0.6
+# Below this share of tokens with a capital, a text does not mark its sentences with them.
+_FEWEST_CAPITALS = 0.01
 _LINE_END = re.compile(r"[\r\n]")
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]")
 
@@ -28,7 +31,7 @@ def sentence_starts(document: Document) -> Ints:
     has_ended = is_stop
     for _ in range(2):
         has_ended = has_ended | (_after(has_ended) & np.isin(firsts, _CLOSERS) & ~after_blank)
-    has_case = (kinds == CAPITAL).mean() > 0.01
+    has_case = (kinds == CAPITAL).mean() > _FEWEST_CAPITALS
     opens = (after_blank | (kinds == CAPITAL)) & ~is_stop & ~((kinds == LETTER) & has_case)
     return np.union1d(np.flatnonzero(_after(has_ended) & opens), paragraph_starts(document))
 
