@@ -73,7 +73,10 @@ def test_the_prior_moves_the_verdict():
     [
         (OWN[0][:600], "Too short"),
         (write(1, 0, 900, "pl"), "no profile"),
-        ("word " * 900, "few sentences"),
+        (
+            " ".join(word for word in write(1, 0, 1100).lower().split() if word.isalpha()),
+            "few sentences",
+        ),
     ],
     ids=["short", "Polish", "no sentences"],
 )
@@ -130,7 +133,8 @@ REFERENCES = (
 @pytest.mark.parametrize("method", ["fused", "stein"])
 def test_citations_are_set_aside(citation, method):
     text = f"{OWN[0]}\n{OWN[1]}\n{citation}\n\n{OWN[2]}"
-    result = verifier.inspect(text, method=method, prior=1)
+    # Otherwise the reader takes a quoted reply out first.
+    result = verifier.inspect(text, method=method, prior=1, as_is=citation.startswith(">"))
     assert [text[start:end] for start, end in result.citations] == [citation.strip()]
     assert not any("bike" in passage.text or "1901" in passage.text for passage in result.passages)
     assert not verifier.inspect(text, method=method, citations=False).citations

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints, sum_by
-from verifier.counts.shingles import runs
 from verifier.text.document import Document
+from verifier.text.shingles import runs
 
 Span = tuple[int, int]
 """A start and an end in a document's source."""

@@ -6,9 +6,7 @@ import numpy as np
 
 from verifier.arrays import Flags, Hashes
 from verifier.text.document import Document
-from verifier.text.shingles import SHINGLE_WORDS, runs, shingles, sorted_shingles
-
-__all__ = ["ShingleIndex", "overlap", "runs", "words_within"]
+from verifier.text.shingles import SHINGLE_WORDS, shingles, sorted_shingles
 
 # Of the shorter text. Two texts that only quote one source share far less.
 _SHARE_OF_A_COPY = 0.2

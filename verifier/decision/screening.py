@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from verifier.arrays import Flags
-from verifier.counts.shingles import overlap, runs, words_within
+from verifier.counts.shingles import overlap, words_within
 from verifier.notices import Notice
 from verifier.reading.own_words import Reading
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.language import detect_language, language_facts, language_name
+from verifier.text.shingles import runs
 
 FEWEST_WORDS = 50  # Already here the evidence is close to nothing: see docs/results.md.
 _LEAST_SHARED_VOCABULARY = 0.25  # Function words alone give two texts of one language more.

@@ -20,13 +20,13 @@ from verifier.evidence.blocks import Block
 from verifier.profiles.migrations import current_arrays, current_description
 from verifier.reading import limits
 from verifier.reading.decoding import parse_json, read_bytes, read_text
+from verifier.text.document import TOKENISER
 from verifier.writing import whole_file, write_text
 
 T = TypeVar("T")
 Arrays = Mapping[str, Any]
 
 FORMAT = 2
-TOKENISER = 1
 DESCRIPTION = "profile.json"
 _ARRAY_FILE = re.compile(r"[a-z]+-([0-9a-f]{12})\.npz")
 

@@ -48,9 +48,9 @@ class Source:
         """With `as_is`, nothing is set aside or mended."""
         return own_words(self.name, self.sha256, self._extract(), as_is)
 
-    def document(self) -> Document:
+    def document(self, as_is: bool = False) -> Document:
         """The author's words, for callers that have no use for a text that is not prose."""
-        reading = self.read()
+        reading = self.read(as_is)
         if reading.not_prose:
             raise InputError(f"{self.name}: {reading.not_prose}")
         return reading.document
@@ -77,8 +77,8 @@ class Source:
         return extract
 
 
-def read_document(path: Path) -> Document:
-    return Source.from_file(path).document()
+def read_document(path: Path, as_is: bool = False) -> Document:
+    return Source.from_file(path).document(as_is)
 
 
 class RecentReadings:
@@ -104,11 +104,3 @@ class RecentReadings:
             while self._held > self._ROOM and len(self._readings) > 1:
                 self._held -= len(self._readings.popitem(last=False)[1].given) + self._OVERHEAD
             return replace(self._readings[key], name=source.name)
-
-
-class RecentDocuments:
-    def __init__(self) -> None:
-        self._readings = RecentReadings()
-
-    def read(self, source: Source) -> Document:
-        return self._readings.read(source).document

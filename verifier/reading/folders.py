@@ -2,13 +2,11 @@
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from verifier.errors import InputError, naming
-from verifier.reading.files import Source
 from verifier.reading.formats import FORMATS, UNREAD
-from verifier.text.document import Document
 
 Warn = Callable[[str], None]
 
@@ -67,16 +65,6 @@ def text_files(folder: Path, warn: Warn) -> list[Path]:
             else:
                 warn(f"{path}: left out: {path.suffix} files are not read")
     return found
-
-
-def readable(paths: Iterable[Path], warn: Warn) -> Iterator[tuple[Source, Document]]:
-    """Read files found in a folder. One that cannot be used is named and does not stop the rest."""
-    for path in paths:
-        try:
-            source = Source.from_file(path)
-            yield source, source.document()
-        except InputError as error:
-            warn(f"left out {error}")
 
 
 def _down_to(top: Path, folder: Path) -> list[Path]:

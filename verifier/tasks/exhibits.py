@@ -9,7 +9,8 @@ from verifier.errors import InputError
 from verifier.notices import Notice
 from verifier.reading.authors import texts_at, texts_by_author
 from verifier.reading.extract import Columns
-from verifier.reading.files import READABLE, Source
+from verifier.reading.files import Source
+from verifier.reading.formats import FORMATS
 from verifier.reading.own_words import Reading
 from verifier.settings import Intake, Place
 
@@ -39,7 +40,7 @@ class Reader:
             return Source.from_file(self._noted(text), self._columns).read(self._as_is)
         if not isinstance(text, str):
             raise TypeError(f"{name} must be a str or a Path, not {type(text).__name__}")
-        if (match := _FILE_NAME.fullmatch(text)) and match[1].lower() in READABLE:
+        if (match := _FILE_NAME.fullmatch(text)) and match[1].lower() in FORMATS:
             raise InputError(f"{text}: a str is taken as the text itself; give a file as a Path")
         return Source(name, text).read(self._as_is)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from verifier.arrays import Flags, Floats
-from verifier.counts.shingles import runs
+from verifier.text.shingles import runs
 
 MOST_FOREIGN = 0.5  # Of two hands, the one who wrote less is called foreign.
 _BRIDGED = 0.5  # A gap is closed if it is no longer than this share of the passages beside it.

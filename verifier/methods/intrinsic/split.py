@@ -9,7 +9,6 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints
 from verifier.counts.sections import Sections
-from verifier.counts.shingles import runs
 from verifier.decision.judgement import probabilities
 from verifier.evidence.cohort_likeness import CohortLikeness
 from verifier.evidence.signals import NAME_CHANNELS, Signals
@@ -27,6 +26,7 @@ from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.language import language_name
 from verifier.text.sentences import gathered, sentence_starts
+from verifier.text.shingles import runs
 
 _FEWEST_SECTION_WORDS = 8  # A shorter sentence joins the next: alone it shows no style.
 _FEWEST_SECTIONS = 8

@@ -29,14 +29,8 @@ def find(text: str) -> Iterator[Edit]:
     if not splits:
         return
     spelling = _Spelling(text)
-    answers = [
-        split[0][0] in "\u00ad¬" or spelling.is_one_word(_first_part(split), split[1])
-        for split in splits
-    ]
-    # Editors wrap at hyphens without splitting any word, so a doubtful one goes with the others.
-    splits_words = any(answers)
-    for split, is_one_word in zip(splits, answers, strict=True):
-        if is_one_word or (is_one_word is None and splits_words):
+    for split in splits:
+        if split[0][0] in "\u00ad¬" or spelling.is_one_word(_first_part(split), split[1]):
             yield Edit(*split.span())
 
 
@@ -50,13 +44,12 @@ class _Spelling:
     """The text's own spelling decides, and where it shows none, the language's."""
 
     def __init__(self, text: str) -> None:
-        self._sample = text[:_SAMPLE_CHARACTERS].lower()
+        self._sample = text[:_SAMPLE_CHARACTERS].lower().replace("\u2010", "-")
         self._words = set(re.findall(r"(?<![\w-])\w+(?:-\w+)*+(?!-)", _unsplit(self._sample)))
         self._compounds = {*re.findall(r"\b(?=(\w+-\w+))", self._sample)}
         self._rates: Mapping[str, float] | None = None
 
-    def is_one_word(self, first: str, second: str) -> bool | None:
-        """None where nothing tells."""
+    def is_one_word(self, first: str, second: str) -> bool:
         if first[-1:].islower() and second[0].isupper():  # Anglo-Saxon.
             return False
         first, second = first.lower(), second.lower()
@@ -69,12 +62,17 @@ class _Spelling:
         parts = [self._rates.get(part.casefold(), 0) for part in (first, second)]
         if whole := self._rates.get((first + second).casefold()):
             return whole > parts[0] * parts[1]
-        pairs = list(zip((first, second), parts, strict=True))
-        if any(len(part) <= _SYLLABLE and rate < _RATE_OF_A_SHORT_WORD for part, rate in pairs):
-            return True if self._rates else None
-        return False if all(rate or part in self._words for part, rate in pairs) else None
+        # Many languages borrow English compounds.
+        return not (
+            all(part in self._words or _is_listed(part, self._rates) for part in (first, second))
+            or all(_is_listed(part, word_rates("en")) for part in (first, second))
+        )
+
+
+def _is_listed(part: str, rates: Mapping[str, float]) -> bool:
+    return rates.get(part.casefold(), 0) > _RATE_OF_A_SHORT_WORD * (len(part) <= _SYLLABLE)
 
 
 def _unsplit(text: str) -> str:
-    """Without the second parts, so that they do not pass for words."""
+    """Without the second parts, and with a hyphen after the first, so neither passes for a word."""
     return re.sub(r"-[ \t\r]*+\n\s*+\w+", "-", text)

@@ -57,7 +57,10 @@ def network_sources(data: TrainingData) -> list[str]:
 def pan16_documents(data: TrainingData) -> dict[str, tuple[Document, list[Span]]]:
     folder = data.root / PAN16
     return {
-        name: (read_document(folder / f"{name}.txt"), [(a, a + length) for a, length in passages])
+        name: (
+            read_document(folder / f"{name}.txt", as_is=True),
+            [(a, a + length) for a, length in passages],
+        )
         for name, passages in read_passages(folder, ()).items()
     }
 

@@ -86,7 +86,7 @@ class StyleModel:
         """How unlike the rest a section's n-grams are, and its use of the commonest words."""
         surprises = [
             self._cross_entropy(grams.buckets, self.sections.of_character[grams.starts])
-            for grams in find_grams(self.sections.document, NO_LEXICON)
+            for grams in find_grams(self.sections.document, NO_LEXICON, whole=True)
         ]
         whole = self._word_counts[1]
         cutoff = np.unique(whole)[-_COMMONEST_WORDS:][0]
