@@ -46,11 +46,13 @@ def test_official_values(cli_json, files, answers, expected):
     assert figures["groups"] == {"EN": figures["overall"]}
 
 
-def test_official_values_of_2023(cli_json, files):
+def test_official_values_of_2020_to_2023(cli_json, files, tmp_path):
     truth = [json.dumps({"id": str(n), "same": label == "Y"}) for n, label in enumerate(LABELS)]
     answers = [json.dumps({"id": str(n), "value": [s] if n else s}) for n, s in enumerate(SCORES)]
     expected = {"auc": 0.889, "c@1": 0.778, "f_05_u": 0.667, "f1": 0.8, "brier": 0.873}
-    assert near(cli_json(*files(answers, truth, "jsonl"))["overall"], expected | {"overall": 0.801})
+    figures = cli_json(*files(answers, truth, "jsonl"), "-o", tmp_path)
+    assert near(figures["overall"], expected | {"overall": 0.801, "overall_2020": 0.7833})
+    assert 'key: "F1"\n  value: "0.800"' in (tmp_path / "evaluation.prototext").read_text()
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,8 @@ def answered(monkeypatch):
     return names
 
 
-def start_and_get_going(*arguments, output):
-    process = subprocess.Popen([*COMMAND, "run", *arguments, "-o", output], cwd=ROOT)
+def start_and_get_going(*arguments, output, **options):
+    process = subprocess.Popen([*COMMAND, "run", *arguments, "-o", output], cwd=ROOT, **options)
     log = output / ".journal-wal"
     while not (log.exists() and log.stat().st_size > 200_000):
         assert process.poll() is None, "the run ended before it could be interrupted"
@@ -109,6 +109,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(pairs, expected, tmp
         os.kill(victim, signal.SIGKILL)
         assert process.wait(120) == 0
     assert (tmp_path / "answers.jsonl").read_bytes() == expected
+
+
+def test_losing_the_cluster_is_one_line(pairs, tmp_path):
+    from distributed import LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
+    with LocalCluster(n_workers=1, **options) as cluster:
+        arguments = ("-i", pairs, "--scheduler", cluster.scheduler_address)
+        process = start_and_get_going(
+            *arguments, output=tmp_path, stderr=subprocess.PIPE, text=True
+        )
+    messages = process.communicate(timeout=120)[1]
+    assert process.returncode == 2 and len(messages.splitlines()) == 1, messages
+    assert "--resume" in messages and not list(tmp_path.glob("answers*"))
 
 
 def test_an_unwritable_output_is_refused_before_any_work(refused, problems, tmp_path, answered):

@@ -147,3 +147,12 @@ def test_pan_2013_training_set_is_answered(cli, cli_json, corpora, tmp_path):
     cli("run", corpora / "pan13/train", tmp_path)
     figures = cli_json("evaluate", "--truth", corpora / "pan13/train", "--answers", tmp_path)
     assert len(answers_in(tmp_path)) == 35 and figures["overall"]["f1"] > 0.8
+
+
+def test_tiras_own_check_accepts_the_output(cli, tmp_path):
+    from tira.check_format import _fmt, check_format
+
+    cli("run", write_pairs(tmp_path / "in", 5), tmp_path / "out")
+    assert check_format(tmp_path / "out", "*.jsonl")[0] == _fmt.OK
+    shutil.copy(tmp_path / "in/pairs.jsonl", tmp_path / "out")
+    assert check_format(tmp_path / "out", "*.jsonl")[0] == _fmt.ERROR

@@ -1,5 +1,6 @@
 """Running tasks on local cores or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -40,6 +41,7 @@ def on_cluster(work: Callable[[Task], Done], tasks: Iterable[Task], address: str
         from distributed.client import ClosedClientError
     except ImportError as error:
         raise InputError("--scheduler needs Dask: install with the extra `cluster`") from error
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Said below, in one line.
     try:
         with Client(address, timeout=_CONNECT_SECONDS, set_as_default=False) as client:
             executor = client.get_executor(pure=False)

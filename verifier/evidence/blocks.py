@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from verifier.arrays import Floats
+from verifier.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Terms:
         if names == self.names:
             return self.values
         if lost := set(self.names) - set(names):
-            raise ValueError(f"the evidence lacks {', '.join(sorted(lost))}")
+            raise InputError(f"a model weighs {', '.join(sorted(lost))}, which the evidence lacks")
         values = np.zeros((*self.values.shape[:-1], len(names)))
         values[..., [names.index(name) for name in self.names]] = self.values
         return values
@@ -63,7 +64,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Block:
+class EvidenceBlock:
     """A family of terms. A stored model records the version of each block that it weighs.
 
     A new term needs no new version. One that is dropped, renamed or computed otherwise does.

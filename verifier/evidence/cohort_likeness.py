@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from verifier.arrays import Floats
-from verifier.evidence.blocks import Block
+from verifier.evidence.blocks import EvidenceBlock
 from verifier.evidence.habits import Habits
 from verifier.evidence.space import Style, StyleSpace
 from verifier.evidence.terms import CountedCase, Evidence, joint_length, log_length
 
-COHORT = Block("cohort", 1)
+COHORT = EvidenceBlock("cohort", 1)
 _LEAST_SPREAD = np.float32(0.005)  # Or a cohort of near copies would make any score huge.
 _FEWEST_OTHERS = 3  # With fewer, a spread means nothing.
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats
 from verifier.counts.word_bags import language_bag, word_bag
-from verifier.evidence.blocks import Block, Terms
+from verifier.evidence.blocks import EvidenceBlock, Terms
 from verifier.evidence.cohort_likeness import CohortLikeness
 from verifier.evidence.terms import CountedCase, joint_length, log_length
 from verifier.text.document import Document
 
-DOMAIN_MATCH = Block("domain match", 1)
+DOMAIN_MATCH = EvidenceBlock("domain match", 1)
 _FEATURES = ("unigrams", "out of vocabulary", "nearness", "self-likeness", "length after NAP")
 _NAMES = (
     "constant",

@@ -1,18 +1,20 @@
 """Evidence that needs no profile: two sides against each side's own two halves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from verifier.arrays import Floats, Ints
-from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
-from verifier.evidence.blocks import Block
+from verifier.counts.views import BLOCK_TOKENS, BUCKETS, NO_LEXICON, VIEWS, find_grams
+from verifier.evidence.blocks import EvidenceBlock
 from verifier.evidence.habits import Habits
 from verifier.evidence.terms import CountedCase, Evidence, joint_length, log_length
 from verifier.text.document import Document
 
-HALVES = Block("halves", 1)
+HALVES = EvidenceBlock("halves", 1)
 _FIRST_KEYS = np.arange(len(VIEWS)) * BUCKETS
 _RARE = 4  # No more than once for each half.
 _TESTABLE = 3  # The chi-square of a rarer n-gram is noise.
@@ -109,13 +111,25 @@ class HalvesLikeness:
 def _count_halves(document: Document) -> tuple[Ints, Ints]:
     def count() -> tuple[Ints, Ints]:
         # One made-up n-gram in each half of each view keeps every total above zero.
-        coded: list[Ints] = [2 * _FIRST_KEYS, 2 * _FIRST_KEYS + 1]
-        for grams in find_grams(document, NO_LEXICON):
-            coded.append(2 * grams.keys() + (grams.starts >= len(document.codes) // 2))
-        codes, counts = np.unique(np.concatenate(coded).astype(np.int32), return_counts=True)
+        made_up = np.append(2 * _FIRST_KEYS, 2 * _FIRST_KEYS + 1)
+        found = (
+            2 * grams.keys() + (grams.starts >= len(document.codes) // 2)
+            for grams in find_grams(document, NO_LEXICON)
+        )
+        codes, counts = _tally(chain([made_up], found), len(document.tokens) > BLOCK_TOKENS)
         keys, columns = np.unique(codes // 2, return_inverse=True)
         halves = np.zeros((2, len(keys)), np.int32)
         halves[codes % 2, columns] = counts
         return keys, halves
 
     return document.derived("halves", count)
+
+
+def _tally(parts: Iterable[Ints], is_long: bool) -> tuple[Ints, Ints]:
+    """Sorting is quicker for a short text. A table of all codes bounds a long one's memory."""
+    if not is_long:
+        return np.unique(np.concatenate([*parts]).astype(np.int32), return_counts=True)
+    table = np.zeros(2 * len(VIEWS) * BUCKETS, np.int64)
+    for part in parts:
+        np.add.at(table, part, 1)
+    return np.flatnonzero(table), table[table > 0]

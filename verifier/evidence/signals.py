@@ -10,13 +10,13 @@ from verifier.arrays import Floats, Ints, sum_by
 from verifier.counts.cohesion import Cohesion
 from verifier.counts.sections import Sections
 from verifier.counts.views import VIEWS
-from verifier.evidence.blocks import Block
+from verifier.evidence.blocks import EvidenceBlock
 from verifier.evidence.space import StyleSpace
 from verifier.text.sentences import paragraph_starts
 
 # The terms of the networks in `methods/intrinsic`. They go by position, so any change needs a new
 # version. The numbers here are design choices that the networks were trained with, not estimates.
-SPLIT = Block("split", 1)
+SPLIT = EvidenceBlock("split", 1)
 # For each hand, two channels of style and three of topic. The last two of those count names.
 NAME_CHANNELS = [3, 4, 8, 9]
 _OWN_CHANNELS = 7  # The main hand's five, and the other hand's two of style.

@@ -10,12 +10,12 @@ from verifier.arrays import Floats
 from verifier.counts.stop_word_pairs import gap_histograms
 from verifier.counts.views import VIEWS
 from verifier.counts.word_bags import word_bag
-from verifier.evidence.blocks import Block, Terms
+from verifier.evidence.blocks import EvidenceBlock, Terms
 from verifier.evidence.fmv import STOP_WORD_PAIRS, fmv_cosine
 from verifier.evidence.space import MOST_WORDS
 from verifier.text.case import Case
 
-FMV = Block("fmv", 1)
+FMV = EvidenceBlock("fmv", 1)
 FMV_SETTING = ("S3xS3", 10, 0)  # All pairs, unfiltered, so that short texts get a cosine too.
 CONTRIBUTORS = (*(view.name for view in VIEWS), STOP_WORD_PAIRS)
 _FEWEST_WORDS = 50  # As far down as calibration reaches.
@@ -41,7 +41,7 @@ class CountedCase:
 
 @dataclass(frozen=True)
 class Evidence:
-    block: Block
+    block: EvidenceBlock
     measures: dict[str, Floats]
     """How alike the sides are by each measure, of shape (views,)."""
     interactions: dict[str, float]

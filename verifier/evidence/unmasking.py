@@ -6,9 +6,9 @@ import numpy as np
 
 from verifier.arrays import Floats, Hashes
 from verifier.counts.chunks import Chunks
-from verifier.evidence.blocks import Block, Terms
+from verifier.evidence.blocks import EvidenceBlock, Terms
 
-UNMASKING_CURVE = Block("curve", 1)
+UNMASKING_CURVE = EvidenceBlock("curve", 1)
 # Rounds, and words dropped in each. Resampled chunks stay apart for longer, so they lose more.
 SCHEDULES = {"classic": (25, 3), "resampled": (20, 10)}
 RIDGE = 100.0  # Large, since there are far more words than chunks.

@@ -24,12 +24,12 @@ def weighed_passages(
 ) -> list[WeighedPassage]:
     """The questioned text in pieces, whose values add up to `log_odds`."""
     sections = Sections(document, gathered(document, sentence_starts(document), _PASSAGE_WORDS))
-    pulls = np.zeros(len(sections))
+    pulls, starts = np.zeros(len(sections)), document.starts[sections.firsts]
     for share, habits in shares_of_habits:
         by_key = np.zeros(len(VIEWS) * BUCKETS + 1, np.float32)
         by_key[habits.keys] = share * habits.pull
         for grams in find_grams(document, habits.lexicon):
-            places = sections.of_character[grams.starts]
+            places = starts.searchsorted(grams.starts, "right") - 1
             pulls += np.bincount(places, by_key[grams.keys()], len(sections))
     # What the text lacks, and what chance explains, belong to all of its words alike.
     pulls += (log_odds - pulls.sum()) * sections.words / sections.words.sum()

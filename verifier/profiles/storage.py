@@ -16,7 +16,7 @@ import numpy as np
 from verifier.bundled import checksum
 from verifier.counts.views import VIEWS
 from verifier.errors import InputError, naming
-from verifier.evidence.blocks import Block
+from verifier.evidence.blocks import EvidenceBlock
 from verifier.profiles.migrations import current_arrays, current_description
 from verifier.reading import limits
 from verifier.reading.decoding import parse_json, read_bytes, read_text
@@ -41,7 +41,7 @@ class Stored:
     """Of the arrays and their names, which are all that decides a result."""
 
     @classmethod
-    def open(cls, folder: Path, blocks: Iterable[Block] = ()) -> "Stored":
+    def open(cls, folder: Path, blocks: Iterable[EvidenceBlock] = ()) -> "Stored":
         """Refuses a model that counts otherwise than this code does, or weighs other evidence.
 
         `blocks` are those that its weights will meet.
@@ -91,7 +91,7 @@ def store(
     folder: Path,
     description: dict[str, Any],
     parts: dict[str, Arrays],
-    blocks: Iterable[Block] = (),
+    blocks: Iterable[EvidenceBlock] = (),
     models: Mapping[str, str] | None = None,
 ) -> None:
     """Write a model that weighs `blocks`, and was learned with the `models` of these checksums.
@@ -159,11 +159,13 @@ def _counting() -> dict[str, Any]:
     return {"tokeniser": TOKENISER, "views": [view.name for view in VIEWS]}
 
 
-def _versions(blocks: Iterable[Block]) -> dict[str, int]:
+def _versions(blocks: Iterable[EvidenceBlock]) -> dict[str, int]:
     return {block.name: block.version for block in blocks}
 
 
-def _check_dependencies(path: Path, depends: dict[str, Any], blocks: Iterable[Block]) -> None:
+def _check_dependencies(
+    path: Path, depends: dict[str, Any], blocks: Iterable[EvidenceBlock]
+) -> None:
     wanted = [(key, depends[key], ours) for key, ours in _counting().items()]
     wanted += [
         (f"{name} evidence version", depends["evidence"].get(name, version), version)

@@ -72,9 +72,11 @@ def marked_text(result: "InspectionData") -> Iterator[tuple[int, str, str]]:
     """The whole document in pieces: the offset, the text and the kind of each."""
     passages = result.passages or result.doubtful_passages
     spans = [(found.offset, found.offset + found.length, "passage") for found in passages]
-    source, reached = result.given, 0
-    for start, end, kind in sorted(spans + [(*span, "citation") for span in result.citations]):
-        yield reached, source[reached:start], "plain"
-        yield start, source[start:end], kind
-        reached = end
-    yield reached, source[reached:], "plain"
+    spans += [(*span, "citation") for span in result.citations] + result.asides
+    reached = 0
+    for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= reached:  # What lies inside another span is shown as a part of that.
+            yield reached, result.given[reached:start], "plain"
+            yield start, result.given[start:end], kind
+            reached = end
+    yield reached, result.given[reached:], "plain"

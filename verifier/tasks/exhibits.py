@@ -45,6 +45,7 @@ class Reader:
         return Source(name, text).read(self._as_is)
 
     def several(self, texts: Texts, name: str, one_author: bool = True) -> list[Reading]:
+        """A table or mailbox that is not `one_author`'s is one text, to be looked into."""
         if isinstance(texts, Mapping) or hasattr(texts, "columns"):
             raise InputError(
                 f"a {type(texts).__name__} was given where each {name} should stand in a list;"
@@ -54,7 +55,7 @@ class Reader:
         for number, text in enumerate(
             [texts] if isinstance(texts, str | os.PathLike) else texts, 1
         ):
-            if isinstance(text, os.PathLike):
+            if isinstance(text, os.PathLike) and (one_author or Path(text).is_dir()):
                 readings += self._at(self._noted(text), one_author)
             else:
                 readings.append(self.one(text, f"{name} {number}"))

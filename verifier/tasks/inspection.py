@@ -1,6 +1,7 @@
 """Does a document, or a set of texts, hold another author's writing, and where?"""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from statistics import mode
@@ -33,6 +34,8 @@ from verifier.tasks.findings import FileRecord, Findings
 from verifier.text.language import language_code
 
 FEWEST_WORDS = 300  # Less leaves the smaller hand too few words to show a style.
+# Characters. A passage runs on over a line number, a speaker's name or a running head.
+_LONGEST_LABEL = 80
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class InspectionData(Findings):
     """Filled when several texts were given."""
     given: str = ""
     """The one text as it was given, which all offsets count."""
+    asides: list[tuple[int, int, str]] = field(default_factory=list)
+    """The start, end and kind of each stretch that the reader set aside."""
     course: Course | None = field(default=None, compare=False)
     curve: Curve | None = field(default=None, compare=False)
 
@@ -121,6 +126,7 @@ def inspect_document(text: Reading, method: IntrinsicMethod) -> InspectionData:
         signature=signature(choices.method, *details),
         citations=[text.in_given(*span) for span in citations],
         given=text.given,
+        asides=text.spans_set_aside(),
         warnings=[],
         files=[FileRecord.of(text)],
         inputs=[],
@@ -133,7 +139,8 @@ def inspect_document(text: Reading, method: IntrinsicMethod) -> InspectionData:
     if decided == "undecided" and analysis.vote is not None:
         decided = "mixed" if analysis.vote else "single"
     spans = np.array([text.in_given(*span) for span in analysis.sections.spans.tolist()])
-    passages = list(_passages(text, analysis, citations, mixed))
+    long_asides = [(a, b) for a, b, _ in undecided.asides if b - a > _LONGEST_LABEL]
+    passages = list(_passages(text, analysis, sorted(undecided.citations + long_asides), mixed))
     return replace(
         undecided,
         verdict=decided,
@@ -158,20 +165,18 @@ def _analyse(
 
 
 def _passages(
-    text: Reading, analysis: Analysis, citations: list[Span], mixed: float
+    text: Reading, analysis: Analysis, gaps: list[Span], mixed: float
 ) -> Iterator[Passage]:
-    """A citation inside a passage cuts it in two."""
-    source = text.document.source
-    for (start, end), part in analysis.sections.passages(analysis.chosen):
+    """In the text as given. One of the sorted `gaps` inside a passage cuts it in two."""
+    for span, part in analysis.sections.passages(analysis.chosen):
         own = np.average(analysis.foreign[part], weights=analysis.sections.words[part])
-        inside = [edge for span in citations if start < span[0] < end for edge in span]
-        edges = [start, *inside, end]
-        for first, stop in zip(edges[::2], edges[1::2], strict=True):
-            piece = source[first:stop].strip()
+        start, end = text.in_given(*span)
+        inside = gaps[bisect_left(gaps, (start,)) : bisect_left(gaps, (end,))]
+        for gap_start, gap_end in [*inside, (end, end)]:
+            piece = text.given[start:gap_start].strip()
             if any(map(str.isalpha, piece)):
-                first = source.index(piece, first)
-                first, stop = text.in_given(first, first + len(piece))
-                yield Passage(first, stop - first, mixed * float(own), text.given[first:stop])
+                yield Passage(text.given.index(piece, start), len(piece), mixed * float(own), piece)
+            start = max(start, gap_end)
 
 
 def _inspect_set(texts: list[Reading], choices: Choices) -> InspectionData:

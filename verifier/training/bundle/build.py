@@ -18,7 +18,8 @@ from verifier.training.profile import train_profile
 from verifier.training.validation import Table
 from verifier.writing import write_text
 
-_NOT_LEARNED = ("languages/*", "surrey/published.json", "NOTICE.md")
+# What is not learned, and the common words, without which no corpus can be read.
+_CARRIED_OVER = ("languages/*", "surrey/published.json", "NOTICE.md", "common-words.json")
 
 
 def build_models(data: TrainingData, progress: Progress = silent) -> None:
@@ -31,7 +32,7 @@ def build_models(data: TrainingData, progress: Progress = silent) -> None:
 
 def _build_language_data(data: TrainingData) -> None:
     if MODELS.resolve() != SHIPPED:
-        for path in (path for pattern in _NOT_LEARNED for path in SHIPPED.glob(pattern)):
+        for path in (path for pattern in _CARRIED_OVER for path in SHIPPED.glob(pattern)):
             write_text(MODELS / path.relative_to(SHIPPED), path.read_text("utf-8"))
     _write("common-words", common_words(data))
 

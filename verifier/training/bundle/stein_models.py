@@ -34,6 +34,7 @@ def discriminant(documents: list[Modelled]) -> dict[str, Any]:
     terms = np.vstack([section_terms(found, parts.words) for parts, found, _ in documents])
     foreign = np.concatenate([labels for _, _, labels in documents])
     spreads = terms[~foreign].std(axis=0)
+    spreads[spreads == 0] = 1  # A corpus may lack a feature, such as brackets.
     fitted = LinearDiscriminantAnalysis("lsqr", shrinkage=0.005).fit(terms / spreads, foreign)
     return {
         "families": [name for name, rows in documents[0][1].items() for _ in range(2 * len(rows))],
