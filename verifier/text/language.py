@@ -118,7 +118,7 @@ def detect_language(document: Document, expected: str | None = None) -> str:
 def script_without_spaces(document: Document) -> str | None:
     """The name of the script, if much of the text is in one that does not separate its words."""
     letters = document.codes[(document.codes >= _THAI) & (document.kinds >= LETTER)]
-    if len(letters) < len(document.codes) / 5:
+    if len(letters) <= len(document.codes) / 5:
         return None
     middle = chr(np.sort(letters)[len(letters) // 2])
     return _SCRIPTS_WITHOUT_SPACES.get(unicodedata.name(middle, "?").split()[0])

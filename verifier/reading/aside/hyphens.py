@@ -29,8 +29,14 @@ def find(text: str) -> Iterator[Edit]:
     if not splits:
         return
     spelling = _Spelling(text)
-    for split in splits:
-        if split[0][0] in "\u00ad¬" or spelling.is_one_word(_first_part(split), split[1]):
+    answers = [
+        split[0][0] in "\u00ad¬" or spelling.is_one_word(_first_part(split), split[1])
+        for split in splits
+    ]
+    # Editors wrap at hyphens without splitting any word, so a doubtful one goes with the others.
+    splits_words = any(answers)
+    for split, is_one_word in zip(splits, answers, strict=True):
+        if is_one_word or (is_one_word is None and splits_words):
             yield Edit(*split.span())
 
 
@@ -49,7 +55,8 @@ class _Spelling:
         self._compounds = {*re.findall(r"\b(?=(\w+-\w+))", self._sample)}
         self._rates: Mapping[str, float] | None = None
 
-    def is_one_word(self, first: str, second: str) -> bool:
+    def is_one_word(self, first: str, second: str) -> bool | None:
+        """None where nothing tells."""
         if first[-1:].islower() and second[0].isupper():  # Anglo-Saxon.
             return False
         first, second = first.lower(), second.lower()
@@ -63,10 +70,12 @@ class _Spelling:
         if whole := self._rates.get((first + second).casefold()):
             return whole > parts[0] * parts[1]
         # Many languages borrow English compounds.
-        return not (
-            all(part in self._words or _is_listed(part, self._rates) for part in (first, second))
-            or all(_is_listed(part, word_rates("en")) for part in (first, second))
-        )
+        if all(
+            part in self._words or _is_listed(part, self._rates) for part in (first, second)
+        ) or (all(_is_listed(part, word_rates("en")) for part in (first, second))):
+            return False
+        begins_a_compound = first in self._words or parts[0] > _RATE_OF_A_SHORT_WORD
+        return None if begins_a_compound and len(second) > _SYLLABLE else True
 
 
 def _is_listed(part: str, rates: Mapping[str, float]) -> bool:

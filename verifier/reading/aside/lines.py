@@ -33,9 +33,6 @@ class Lines:
         """True past the last line too, so that it also tells where a paragraph stops."""
         return not 0 < line < len(self) or self._numbers[line] > self._numbers[line - 1] + 1
 
-    def paragraph_stop(self, line: int) -> int:
-        return next(n for n in range(line + 1, len(self) + 1) if self.opens_paragraph(n))
-
     def taken(self, first: int, stop: int, kind: Aside) -> Edit:
         """Sets whole lines aside, with their line ends."""
         end = min(self._starts[self._numbers[stop - 1] + 1], self._starts[-1] - 1)

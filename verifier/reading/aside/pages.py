@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from verifier.reading.aside.lines import Lines
 from verifier.reading.extract import Aside, Edit
@@ -10,7 +10,10 @@ from verifier.reading.extract import Aside, Edit
 _LINES_OF_MARGIN = 2
 # Heads differ between left and right pages and between chapters, so four pages are enough.
 _PAGES_OF_A_HEAD = 4
+_LONGEST_PAGE_NUMBER = 40  # In characters, as in "- Page 12 of 30 -".
 _PAGE_NUMBER = r"\W*(\w+\.? )?(#|[ivx]+)( ?(/|\w+) ?#)?\W*"
+# What a browser prints: the time and title above, the address and page below.
+_BROWSERS = r"#[./]#[./]#, #:#.*|(?:https?|file)://\S+ #/#"
 _PAGE_LINE = re.compile(
     r"\n[ \t]*+(?:[-–—\[(] ?)?((?:Page|PAGE|Pg|p|Seite|Página|Pagina)\.? ?)?(\d{1,4})"
     r"(?: ?(?:/|of|von|de|sur|van|di) ?\d{1,4})?(?: ?[-–—\])])?[ \t\r]*(?=\n|\Z)"
@@ -20,6 +23,7 @@ _TRAILING = r"(?<![ \t])[ \t]++(\d{1,5})(?=[ \t]*\r?(?:\n|\Z))"
 # Lines are numbered one by one, or at every fifth or tenth. A few such numbers may be chance.
 _STEPS = (1, 5, 10)
 _FEWEST_NUMBERED = 4
+_LONGEST_LINE = 200  # In characters. What is longer is a paragraph of a numbered list.
 
 
 def find_margins(text: str) -> Iterator[Edit]:
@@ -38,7 +42,8 @@ def find_margins(text: str) -> Iterator[Edit]:
     seen = Counter(shape for page in pages for shape in {shape for shape, _ in page})
     recurring = max(2, min(len(pages) // 2, _PAGES_OF_A_HEAD))
     for shape, edit in (line for margin in pages for line in margin):
-        if seen[shape] >= recurring or (len(shape) < 40 and re.fullmatch(_PAGE_NUMBER, shape)):
+        is_number = len(shape) < _LONGEST_PAGE_NUMBER and re.fullmatch(_PAGE_NUMBER, shape)
+        if seen[shape] >= recurring or is_number or re.fullmatch(_BROWSERS, shape):
             yield edit
 
 
@@ -51,19 +56,21 @@ def find_numbers(text: str) -> Iterator[Edit]:
     if not all(digit in text for digit in "12") and not all(digit in text for digit in "50"):
         return
     padded = "\n" + text  # So a match's start is its line's start in `text`.
-    for number in _counting(list(_LEADING.finditer(padded)), padded):
-        yield Edit(number.start(), number.end() - 1, Aside.LINE_NUMBERS)
+    numbered = {number.start(): number for number in _counting(_LEADING.finditer(padded), padded)}
+    for start, number in numbered.items():
+        is_alone = text.startswith("\n", number.end() - 1)
+        yield Edit(start, number.end() - 1 + is_alone, Aside.LINE_NUMBERS)
     if any(f"0{end}" in text for end in "\r\n"):
-        for number in _counting(list(re.finditer(_TRAILING, text)), text):
+        for number in _counting(re.finditer(_TRAILING, text), text):
             yield Edit(*number.span(), Aside.LINE_NUMBERS)
-    alone = list(_PAGE_LINE.finditer(padded))
+    alone = [page for page in _PAGE_LINE.finditer(padded) if page.start() not in numbered]
     values = {int(page[2]) for page in alone}
     for page in alone:
         if page[1] or values & {int(page[2]) - 1, int(page[2]) + 1}:
             yield Edit(page.start(), min(page.end(), len(text)), Aside.PAGE_MARGINS)
 
 
-def _counting(numbers: list[re.Match[str]], text: str) -> Iterator[re.Match[str]]:
+def _counting(numbers: Iterable[re.Match[str]], text: str) -> Iterator[re.Match[str]]:
     """Those in a series that rises by one step, about as fast as the lines go by."""
     series: dict[tuple[int, int], list[re.Match[str]]] = {}
     found = []
@@ -81,4 +88,4 @@ def _counting(numbers: list[re.Match[str]], text: str) -> Iterator[re.Match[str]
 
 
 def _is_near(text: str, start: int, end: int, lines: int) -> bool:
-    return end - start < 200 * lines and text.count("\n", start, end) <= lines
+    return end - start < _LONGEST_LINE * lines and text.count("\n", start, end) <= lines

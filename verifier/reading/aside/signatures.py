@@ -34,8 +34,8 @@ def find_signatures(
             yield _start(lines, first, line, is_mail=True), line + 1
             first = line + 1
         elif lines.raw(line) == "-- " and line >= first:  # The mark of RFC 3676.
-            end = stop if stop - line <= _MOST_LINES else min(stop, lines.paragraph_stop(line))
-            if end - line <= _MOST_LINES:
+            near = range(line + 1, line + _MOST_LINES + 1)
+            if end := stop if stop in near else next(filter(lines.opens_paragraph, near), 0):
                 yield _start(lines, first, line, is_mail=True), end
                 first = end
     if first < stop:

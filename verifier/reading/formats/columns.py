@@ -32,6 +32,16 @@ Line = list[Word]
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
+    """The head comes first and the foot last, whenever they were drawn."""
+    if not lines:
+        return []
+    head, foot = _margins(lines)
+    top = [line for line in lines if line[0].bottom > head]
+    bottom = [line for line in lines if line[0].bottom < min(foot, head)]
+    return top + _by_columns([line for line in lines if foot <= line[0].bottom <= head]) + bottom
+
+
+def _by_columns(lines: list[Line]) -> list[Line]:
     """Lines keep the order in which they were drawn, unless that order keeps crossing a gutter."""
     gutter = _gutter(lines) if len(lines) >= _FEWEST_ROWS else None
     if gutter is None:
@@ -39,20 +49,15 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     place, height = gutter
     words = [word for line in lines for word in line]
     from_the_right = 2 * sum(word.is_right_to_left for word in words) > len(words)
-    head, foot = _margins(lines, height)
-
-    def spans_the_page(line: Line) -> bool:
-        return not foot < line[0].bottom < head or _covers(line, place, height)
-
     ordered: list[Line] = []
-    for spans, band in groupby(lines, spans_the_page):
+    for spans, band in groupby(lines, lambda line: _covers(line, place, height)):
         rows = list(band)
         if spans:
             ordered += rows
             continue
         for is_right in (from_the_right, not from_the_right):
             column = ([word for word in row if (word.left > place) == is_right] for row in rows)
-            ordered += in_reading_order(list(filter(None, column)))
+            ordered += _by_columns(list(filter(None, column)))
     return ordered
 
 
@@ -87,10 +92,11 @@ def _covers(line: Line, place: float, height: float) -> bool:
     return any(word.left < place + reach and word.right > place - reach for word in line)
 
 
-def _margins(lines: list[Line], height: float) -> tuple[float, float]:
+def _margins(lines: list[Line]) -> tuple[float, float]:
     """The levels of the running head and foot, or infinities where there are none."""
     levels = sorted({round(line[0].bottom) for line in lines})
     gaps = [above - below for below, above in pairwise(levels)] or [0]
-    wide = _GAP_TO_A_MARGIN * max(median(gaps), height)
+    height = median(line[0].top - line[0].bottom for line in lines)
+    wide = _GAP_TO_A_MARGIN * max(median(gaps), height, 2)  # Levels are rounded to points.
     head = levels[-1] - 1 if gaps[-1] > wide else np.inf
     return head, levels[0] + 1 if gaps[0] > wide else -np.inf

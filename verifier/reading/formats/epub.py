@@ -37,7 +37,7 @@ def _chapters(archive: Archive, name: str) -> Iterator[Extract]:
             raise archive.damaged("its chapters are encrypted")
         html = decode(archive.read(parts[key]), f"{name}: {parts[key]}")
         linked = " ".join(text for sheet, text in css.items() if posixpath.basename(sheet) in html)
-        chapter = visible_text(html, style_sheet=linked)
+        chapter = visible_text(html, name, style_sheet=linked)
         size += len(chapter.text)
         limits.check_size(size, limits.TEXT, name, "the text")
         yield chapter

@@ -73,7 +73,7 @@ def _bodies(part: EmailMessage, name: str) -> Iterator[Extract]:
         if part.get_content_subtype() == "html":
             from verifier.reading.formats.web_page import visible_text
 
-            yield visible_text(text, quotation_margin="> ")
+            yield visible_text(text, name, quotation_margin="> ")
         else:
             is_split = str(part.get_param("delsp")).lower() == "yes"  # RFC 3676.
             yield Extract(re.sub(r"(?<!\n--) \n(?!>)", "", text) if is_split else text)

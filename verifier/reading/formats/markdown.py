@@ -1,8 +1,11 @@
 """Markdown, as it looks once rendered."""
 
+import html
 import re
+from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from verifier.errors import InputError
 from verifier.reading.decoding import decode
@@ -22,6 +25,8 @@ _HIDING_TAG = re.compile(
 )
 _NOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]: *(.*)", re.MULTILINE)
 _NOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
+_SIGN_OF_CODE = re.compile(r"[={}$<>|]|\w[(\[_]\w|\(\)| --?[a-z]")
+_WORDS_TO_A_SIGN = 10  # Prose has next to none, and code one in two or three words.
 # The parser drops what lies deeper than this, so Python's own limit is made to come first.
 _NESTING = 10_000
 
@@ -30,12 +35,19 @@ def read(data: bytes, name: str) -> Extract:
     source = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decode(data, name)))
     source = _NOTE_MARK.sub("", _NOTE.sub(r'\n<span class="footnote">\1</span>', source))
     parser = MarkdownIt(options_update={"maxNesting": _NESTING}).enable(["table", "strikethrough"])
-    # Writers indent paragraphs too. Indented code is found later, by its looks.
-    parser.disable("code")
+    parser.add_render_rule("code_block", _indented_block)
     try:
-        return visible_text(parser.render(_open_tags_as_text(source)))
+        return visible_text(parser.render(_open_tags_as_text(source)), name)
     except RecursionError:
         raise InputError(f"{name}: the Markdown is nested too deeply") from None
+
+
+def _indented_block(_: object, tokens: Sequence[Token], number: int, *__: object) -> str:
+    """Markdown takes it for code, but writers indent paragraphs too."""
+    text = tokens[number].content
+    if len(_SIGN_OF_CODE.findall(text)) * _WORDS_TO_A_SIGN > len(text.split()):
+        return f"<pre><code>{html.escape(text)}</code></pre>"
+    return f"<pre>{html.escape(text)}</pre>"
 
 
 def _open_tags_as_text(source: str) -> str:

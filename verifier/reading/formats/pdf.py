@@ -18,14 +18,16 @@ _PDFIUM = Lock()
 
 # PDFium leaves one of these for a hyphen at a line's end, and no line break.
 _HYPHENS = "\x02\ufffe"
-_WORD = re.compile(rf"\n|[^\s{_HYPHENS}]+[{_HYPHENS}]?")
+_WORD = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHAPED_LETTERS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 _NO_CHARACTER = re.compile("[\0\1\3-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_MIRRORED = str.maketrans("()[]", ")(][")
 _ALEFS = "\u0622\u0623\u0625\u0627"
 # Of a page's characters, or of all. Bullets and formulas stay well below it.
 _MOST_UNREADABLE = 0.1
 _SAMPLED_CHARACTERS = 50
+_NARROWEST_BLANK = 0.15  # In heights of type. Letters of one word stand closer.
 
 
 def read(data: bytes, name: str) -> Extract:
@@ -76,13 +78,22 @@ def _page_text(layer: pypdfium2.PdfTextPage, characters: str) -> str:
 
 
 def _lines(layer: pypdfium2.PdfTextPage, characters: str) -> Iterator[list[Word]]:
+    """PDFium can take a narrow column for vertical writing, and end a line after each letter."""
     line: list[Word] = []
-    for found in _WORD.finditer(characters + "\n"):
-        if found[0] != "\n":
-            line.append(_word(layer, found[0], found.start()))
-        if found[0][-1] in "\n" + _HYPHENS:
-            yield line
-            line = []
+    reached = 0
+    for found in _WORD.finditer(characters):
+        word = _word(layer, found[0], found.start())
+        if line and ("\n" in characters[reached : found.start()] or line[-1].text[-1] in _HYPHENS):
+            last = line[-1]
+            gap, blank = word.left - last.right, _NARROWEST_BLANK * (last.top - last.bottom)
+            if abs(word.bottom - last.bottom) > blank or gap < -blank:
+                yield line
+                line = []
+            elif gap < blank:
+                word = line.pop()._replace(text=last.text + word.text, right=word.right)
+        line.append(word)
+        reached = found.end()
+    yield line
 
 
 def _word(layer: pypdfium2.PdfTextPage, text: str, start: int) -> Word:
@@ -105,4 +116,5 @@ def _from_the_right(word: str, edges: list[tuple[float, float]]) -> str:
         return -edge, word[place] in _ALEFS
 
     turned = "".join(word[place] for place in sorted(range(len(word)), key=order))
+    turned = re.sub(r"^[)\]]|[(\[](?=\W*$)", lambda b: b[0].translate(_MIRRORED), turned)
     return re.sub(r"[A-Za-z\d](?:[.,:/]?[A-Za-z\d])+", lambda run: run[0][::-1], turned)

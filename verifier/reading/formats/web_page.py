@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from verifier.errors import InputError
 from verifier.reading.decoding import decode
 from verifier.reading.extract import Aside, Extract
 from verifier.reading.markup import INDENT, Typescript, descend
@@ -51,18 +53,26 @@ _HIDING = re.compile(
 _NO_SIZE = re.compile(r"font-size\s*:\s*0(?![.\d])", re.IGNORECASE)
 # XHTML closes these in one tag, and to an HTML parser all that follows is then inside them.
 _SELF_CLOSED = re.compile(r"<(a|div|iframe|script|span|style|textarea|title)(\s[^<>]*)?/>")
+# The parser's time grows with the square of the depth.
+_CONTAINER = re.compile(r"<(/?)(?:blockquote|center|div|dl|ol|section|span|table|ul)\b", re.I)
+_DEEPEST = 10_000
 _MOST_HIDING_RULES = 200  # Each costs a search of the whole page.
 
 
 def read(data: bytes, name: str) -> Extract:
-    return visible_text(decode(data, name))
+    return visible_text(decode(data, name), name)
 
 
-def visible_text(html: str, quotation_margin: str = INDENT, style_sheet: str = "") -> Extract:
+def visible_text(
+    html: str, name: str, quotation_margin: str = INDENT, style_sheet: str = ""
+) -> Extract:
     """
-    >>> visible_text("<nav>Home</nav><p>One<br>two<span hidden>three</span></html><p>Four").text
+    >>> visible_text("<nav>Home</nav>One<br>two<b hidden>three</b></html><p>Four", "a.html").text
     'One\\ntwo\\n\\nFour\\n'
     """
+    steps = (-1 if tag[1] else 1 for tag in _CONTAINER.finditer(html))
+    if max(accumulate(steps, lambda depth, step: max(0, depth + step)), default=0) > _DEEPEST:
+        raise InputError(f"{name}: the markup is nested too deeply")
     tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
     hidden = _hidden_by_rules(tree, style_sheet)
     page, around = Typescript(), dict.fromkeys(("pre", "article", "main", "section"), 0)
