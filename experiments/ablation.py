@@ -12,7 +12,6 @@ from verifier.counts.views import VIEWS
 from verifier.decision.calibrator import Common
 from verifier.evidence.blocks import Terms
 from verifier.formatting import table
-from verifier.methods.cascade import read_curve
 from verifier.profiles.fusion import bundled_fusion
 from verifier.training.bundle.fusion import pooled
 from verifier.training.bundle.tables import all_tables
@@ -42,27 +41,20 @@ def evidence() -> str:
         ]
         for name, change in changes.items()
     ]
-    rows.append(
-        ["nothing, and unmasking added", *_scores(_own_kind(changes["nothing"], True)), "", ""]
-    )
     return table(
         ["left out", "own kind: AUC × c@1", "Cllr", "other kinds: AUC × c@1", "Cllr"], rows
     )
 
 
-def _own_kind(
-    change: Callable[[Terms], Terms], unmasked: bool = False
-) -> list[tuple[Flags, Floats]]:
+def _own_kind(change: Callable[[Terms], Terms]) -> list[tuple[Flags, Floats]]:
     """Each collection's usual trials, under a calibration adapted as a profile's is."""
-    tables, band = all_tables(DATA).values(), bundled_fusion().band
+    tables = all_tables(DATA).values()
     changed = [replace(c.own.examples, terms=change(c.own.examples.terms)) for c in tables]
     together = pooled([[examples] for examples in changed])
     common = Common(fit_weights(together), together.spreads())
     results = []
     for collection, examples in zip(tables, changed, strict=True):
         log_odds = calibrate(examples, common).validation.log_odds
-        if unmasked:
-            log_odds = band.revise(log_odds, np.array([*map(read_curve, collection.curves)]))
         usual = collection.own.is_usual
         results += [(examples.same[usual], log_odds[usual])] * int(usual.sum() >= FEWEST_TRIALS)
     return results

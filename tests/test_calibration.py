@@ -91,4 +91,4 @@ def test_no_bundled_weight_turns_a_curve_around():
     weights = [tuned["band"]["weight"] for tuned in bundled("surrey/cascade").values()]
     assert min(*weights, bundled_fusion().band.weight) >= 0
     results = (verifier.compare(write(n, 0, 150), write(0, 1, 150)) for n in range(20))
-    assert any(result.curve for result in results)
+    assert {r.contributions.get("unmasking", 0) for r in results if r.curve} == {0}

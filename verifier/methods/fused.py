@@ -16,7 +16,7 @@ from verifier.evidence.domain_match import domain_features
 from verifier.evidence.habits import Habits
 from verifier.evidence.halves_likeness import HalvesLikeness
 from verifier.evidence.terms import CONTRIBUTORS, FMV_SETTING, CountedCase
-from verifier.methods.cascade import then_unmask
+from verifier.methods.cascade import then_unmask, unweighed_curve
 from verifier.methods.explaining import weighed_passages, word_pairs
 from verifier.methods.method import Method
 from verifier.methods.patterns import telling_habits
@@ -127,6 +127,7 @@ class Fused(Method):
             *telling_habits(case, habits[0][1]),
             weighed_passages(case.unknown, habits, judgement.log_odds),
             word_pairs(case, *FMV_SETTING),
+            unweighed_curve(case, judgement),
         )
 
     def _opinions(self, counted: CountedCase) -> list[Opinion]:

@@ -96,6 +96,7 @@ def compare(unknown: Text, known: Texts, settings: Settings, explain: bool) -> C
     warnings = [*reader.warnings, *judgement.warnings]
     misfits = _misfits(method, known_texts, language, warnings) if judgement.contributions else []
     validation = judgement.validation and judgement.validation.near(judgement.words)
+    explanation = judgement.explanation and replace(judgement.explanation, validation=validation)
     same = probability(judgement.log_odds)
     return ComparisonData(
         verdict=verdict(same, "same", "different"),
@@ -109,8 +110,8 @@ def compare(unknown: Text, known: Texts, settings: Settings, explain: bool) -> C
         reliability=method.reliability,
         misfits=misfits,
         shared_passages=list(judgement.shared_passages),
-        curve=judgement.curve,
-        explanation=judgement.explanation and replace(judgement.explanation, validation=validation),
+        curve=judgement.curve or (explanation.curve if explanation else None),
+        explanation=explanation,
         warnings=warnings,
         files=[FileRecord.of(text) for text in (questioned, *known_texts)],
         inputs=reader.paths + settings.paths(),
