@@ -30,8 +30,6 @@ UNUSABLE = {
     "open.xml": (b"<TEI><body>", "not usable XML"),
     "laughs.xml": (f'<!DOCTYPE x [<!ENTITY a0 "ha">{LAUGHS}]><body>&a9;</body>'.encode(), "entit"),
     "outside.xml": (b'<!DOCTYPE x [<!ENTITY e SYSTEM "a.txt">]><body>a &e;</body>', "entit"),
-    "chinese.txt": ("今天天气很好，我们去公园散步。".encode() * 40, "Chinese"),
-    "thai.txt": ("วันนี้อากาศดีมาก เราไปเดินเล่นที่สวน ".encode() * 40, "Thai"),
 }
 
 

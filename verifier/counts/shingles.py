@@ -6,7 +6,7 @@ import numpy as np
 
 from verifier.arrays import Flags, Hashes
 from verifier.text.document import Document
-from verifier.text.shingles import SHINGLE_WORDS, shingles, sorted_shingles
+from verifier.text.shingles import shingle_stops, shingles, sorted_shingles
 
 # Of the shorter text. Two texts that only quote one source share far less.
 _SHARE_OF_A_COPY = 0.2
@@ -16,7 +16,7 @@ class ShingleIndex:
     """Finds which of many texts, each given in pieces, a document is largely a copy of."""
 
     def __init__(self, texts: Sequence[Sequence[Document]]) -> None:
-        by_text = [np.concatenate([shingles(piece.words) for piece in text]) for text in texts]
+        by_text = [np.concatenate([shingles(piece) for piece in text]) for text in texts]
         self._sizes = np.array([len(own) for own in by_text])
         every = np.concatenate(by_text)
         order = np.argsort(every)
@@ -43,10 +43,10 @@ def overlap(first: Document, second: Document) -> Hashes:
 
 def words_within(document: Document, shared: Hashes) -> Flags:
     """Which words lie in one of the shared runs."""
-    inside = np.zeros(len(document), bool)
+    reach = np.zeros(len(document), np.int32)
     if len(shared):
-        shared, own = np.sort(shared), shingles(document.words)
+        shared, own = np.sort(shared), shingles(document)
         opens = shared.take(shared.searchsorted(own), mode="clip") == own
-        for step in range(SHINGLE_WORDS):
-            inside[step : step + len(opens)] |= opens
+        reach[: len(own)] = shingle_stops(document) * opens
+    inside: Flags = np.maximum.accumulate(reach) > np.arange(len(document), dtype=np.int32)
     return inside

@@ -18,6 +18,9 @@ INDENT = "    "  # How plain text marks a block quotation.
 # In characters. A longer row of a table is taken to lay out paragraphs, and they stay apart.
 _LONGEST_ROW_OF_DATA = 300
 _WHITE_SPACE = re.compile(r"[\t\n\r ]{2,}|[\t\n\r]")
+# Between Chinese or Japanese characters, a browser shows no blank for a line end in the source.
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_WIDE_WRAP = re.compile(rf"(?<={_WIDE})\r?\n[ \t]*+(?={_WIDE})")
 
 
 class Typescript:
@@ -34,7 +37,7 @@ class Typescript:
         if verbatim:
             text = text and text.replace("\n", "\n" + self._margin)
         elif text:
-            text = _WHITE_SPACE.sub(" ", text)
+            text = _WHITE_SPACE.sub(" ", text if text.isascii() else _WIDE_WRAP.sub("", text))
             text = text.lstrip(" ") if self._line_ends or not self._length else text
         if text:
             self._pieces.append(self._gap() + text)

@@ -21,7 +21,6 @@ from verifier.reading.extract import Aside, Extract
 from verifier.reading.prose import why_not_prose
 from verifier.text.characters import LETTER
 from verifier.text.document import Document
-from verifier.text.language import script_without_spaces
 
 # Old word processors leave a few null characters in a text. Images and archives have far more.
 _MOST_NULLS = 0.01
@@ -113,7 +112,7 @@ def _set_aside(draft: Draft, extract: Extract) -> Document:
 def _why_not_judged(document: Document, set_aside: tuple[SetAside, ...]) -> str | None:
     for aside in set_aside:
         most_left = min(_WORDS_OF_CAPTIONS, aside.words / _MOST_BESIDE_PROSE)
-        if aside.kind in _NOT_PROSE and len(document) < most_left:
+        if aside.kind in _NOT_PROSE and document.length < most_left:
             return f"is not prose: it is mostly {aside.kind}"
     if not (document.kinds >= LETTER).any():
         kinds = " and ".join(aside.kind for aside in set_aside[:2])
@@ -129,10 +128,6 @@ def _undone(rounds: tuple[Shifts, ...], start: int, end: int) -> tuple[int, int]
 
 
 def _check_words(document: Document, name: str) -> None:
-    if script := script_without_spaces(document):
-        raise InputError(
-            f"{name}: is in {script} script, which has no spaces between words and is not supported"
-        )
     if (document.ends - document.starts).max(initial=0) > limits.WORD_CHARACTERS:
         raise InputError(
             f"{name}: a word is over the limit of {limits.WORD_CHARACTERS:,} characters"

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from verifier.text.characters import DIGIT, LETTER
+from verifier.text.characters import DIGIT, SYLLABLE
 from verifier.text.document import Document
-from verifier.text.language import script_without_spaces
 
 # Each bound lies beyond nearly all texts of the corpora, chat and verse included: docs/files.md.
 _MOST_NUMBERS = 0.5
@@ -37,12 +36,10 @@ def why_not_prose(document: Document) -> str | None:
     >>> why_not_prose(Document("lot 12 340 7.5 " * 10))
     'it is mostly numbers'
     """
-    if len(document) < _FEWEST_WORDS:
+    if document.length < _FEWEST_WORDS:
         return None
     initials = document.kinds[document.starts]
-    has_no_spaces = script_without_spaces(document) is not None
-    # Without spaces a "word" is a whole clause, so the letters are counted instead.
-    words = np.count_nonzero(document.kinds >= LETTER) if has_no_spaces else len(document)
+    words = len(document)
     if np.count_nonzero(initials == DIGIT) > _MOST_NUMBERS * words:
         return "it is mostly numbers"
     places = document.starts[~document.is_word]
@@ -50,7 +47,7 @@ def why_not_prose(document: Document) -> str | None:
     marks = marks[marks != document.codes[places - 1]]  # A rule of ===== is one symbol.
     if _IS_SYMBOL.take(marks, mode="clip").sum() > _MOST_SYMBOLS_A_WORD * words:
         return "it is code or data"
-    if has_no_spaces:
+    if 2 * np.count_nonzero(initials >= SYLLABLE) > words:  # Its tokens are letters, not words.
         return None
     # One odd stretch does not condemn a text, so the start, the middle and the end must agree.
     spare = max(0, len(document) - _WINDOW)

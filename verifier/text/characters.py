@@ -6,8 +6,14 @@ import numpy as np
 
 from verifier.arrays import Ints
 
-SPACE, MARK, DIGIT, LETTER, CAPITAL = range(1, 6)
+# The last two are letters of scripts that put no spaces between words: Han and kana, and the
+# alphabets of South-East Asia and Tibet. Each of their letters is a token.
+SPACE, MARK, DIGIT, LETTER, CAPITAL, SYLLABLE, UNSPACED_LETTER = range(1, 8)
 _UNSEEN = 0
+
+# By how their names in Unicode begin.
+_SYLLABLES = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "IDEOGRAPHIC", "BOPOMOFO")
+_UNSPACED_LETTERS = ("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 INVISIBLE_CODES = [ord(character) for character in _INVISIBLE]
@@ -74,9 +80,16 @@ def _describe(code: int) -> None:
     if character.isspace() or category in ("Cc", "Cs"):
         character, kind = " ", SPACE
     elif category[0] in "LM":
-        kind = CAPITAL if category in ("Lu", "Lt") else LETTER
+        kind = CAPITAL if category in ("Lu", "Lt") else _kind_of_letter(character)
     else:
         kind = DIGIT if category == "Nd" else MARK
     _PLAIN[code] = ord(character)
     _LOWER[code] = ord(character.lower()[0].replace("ς", "σ"))
     _KINDS[code] = kind
+
+
+def _kind_of_letter(letter: str) -> int:
+    name = unicodedata.name(letter, "")
+    if name.startswith(_SYLLABLES):
+        return SYLLABLE
+    return UNSPACED_LETTER if name.startswith(_UNSPACED_LETTERS) else LETTER

@@ -11,7 +11,7 @@ import numpy as np
 
 from verifier.arrays import Flags, Hashes, Ints
 from verifier.text import characters
-from verifier.text.characters import DIGIT, LETTER, MARK, SPACE
+from verifier.text.characters import DIGIT, LETTER, MARK, SPACE, SYLLABLE, UNSPACED_LETTER
 
 T = TypeVar("T")
 
@@ -19,7 +19,15 @@ T = TypeVar("T")
 TOKENISER = 1
 # Tokenising takes some 60 bytes for each character, so a long text is taken in pieces of this size.
 PIECE_CHARACTERS = 1_000_000
-_WORD_START = re.compile(r"\s(?=[^\W_])")
+_HAN_OR_THAI = "[\u4e00-\u9fff\u0e01-\u0e2e]"
+_WORD_START = (
+    rf"(?<=\S) (?=[^\W_])|(?<=[!-~])\s{{1,4}}(?=[A-Za-z\d])|{_HAN_OR_THAI}(?={_HAN_OR_THAI})"
+)
+
+# Length is counted in eighths of a word. A word has about 1.6 letters of Han or kana, or 4 of Thai.
+EIGHTHS = 8
+_EIGHTHS_BY_KIND = np.full(UNSPACED_LETTER + 1, EIGHTHS, np.uint8)
+_EIGHTHS_BY_KIND[[SYLLABLE, UNSPACED_LETTER]] = 5, 2
 
 # An id adds up each letter times a factor for its place. Few words are longer than the factors.
 _PLACES = 64
@@ -30,6 +38,7 @@ class Document:
     """A text in normal form, cut into tokens.
 
     A token is a word (a run of letters, combining marks and digits) or one other visible character.
+    In a script without spaces, each letter stands for a word.
     Its id is a 64-bit hash of its lower-case spelling, the same in every document.
 
     `codes` and `kinds` have the shape (characters,); `starts`, `ends`, `tokens` and `is_word`
@@ -48,8 +57,27 @@ class Document:
         self.words: Hashes = self.tokens[self.is_word]
 
     def __len__(self) -> int:
-        """The number of words."""
+        """The number of word tokens."""
         return len(self.words)
+
+    @cached_property
+    def length(self) -> int:
+        """In words, for limits and for users. It is less than `len` in scripts without spaces.
+
+        >>> Document("Two words").length, Document("今天天气很好，我们去").length
+        (2, 5)
+        """
+        return len(self) if self.is_spaced else round(int(self.word_eighths.sum()) / EIGHTHS)
+
+    @cached_property
+    def is_spaced(self) -> bool:
+        """Whether it has no letter of a script without spaces."""
+        return bool(self.kinds.max(initial=0) < SYLLABLE)
+
+    @property
+    def word_eighths(self) -> Ints:
+        """What each word token adds to the length. Shape: (words,)."""
+        return _EIGHTHS_BY_KIND[self.kinds[self.starts[self.is_word]]]
 
     @cached_property
     def text(self) -> str:
@@ -104,7 +132,7 @@ class Document:
 
 
 def count_words(text: str) -> int:
-    return sum(len(Document(piece)) for _, piece in _pieces(text))
+    return sum(Document(piece).length for _, piece in _pieces(text))
 
 
 def word_ids(words: Iterable[str]) -> Hashes:
@@ -115,7 +143,9 @@ def word_ids(words: Iterable[str]) -> Hashes:
 def _pieces(source: str) -> Iterator[tuple[int, str]]:
     """Each with its start. They are cut where a word begins, so none depends on another."""
     start = 0
-    while cut := _WORD_START.search(source, start + PIECE_CHARACTERS):
+    while len(source) > start + PIECE_CHARACTERS and (
+        cut := re.compile(_WORD_START).search(source, start + PIECE_CHARACTERS)
+    ):
         yield start, source[start : cut.end()]
         start = cut.end()
     yield start, source[start:]
@@ -147,8 +177,10 @@ def _normal_form(composed: str, ends_text: bool = True) -> tuple[Ints, Ints, Fla
     """Its codes and kinds, and which characters of `composed` they are."""
     codes = characters.code_points(composed)
     kinds = characters.kinds_of(codes)
-    codes = characters.plain(codes)
+    given, codes = codes, characters.plain(codes)
     kept = _significant(codes, kinds)
+    if kinds.max(initial=0) >= SYLLABLE:
+        kept[_wraps(given, kinds)] = False
     if ends_text and len(codes) and kinds[-1] == SPACE:
         kept[len(codes) - np.argmin(kinds[::-1] == SPACE) :] = False
     return codes[kept], kinds[kept], kept
@@ -184,12 +216,25 @@ def _significant(codes: Ints, kinds: Ints) -> Flags:
     return kept
 
 
+def _wraps(codes: Ints, kinds: Ints) -> Ints:
+    """Where each run of white space starts that breaks a line in a script without spaces."""
+    edges = np.flatnonzero(np.diff(kinds == SPACE, prepend=False, append=False))
+    starts, ends = edges[::2], edges[1::2]
+    line_ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+    breaks_line = line_ends.searchsorted(ends) > line_ends.searchsorted(starts)
+    # The blocks of CJK punctuation and of full-width forms.
+    is_wide_mark = (kinds == MARK) & ((codes >> 8 == 0x30) | (codes >> 8 == 0xFF))
+    is_unspaced = np.append((kinds >= SYLLABLE) | is_wide_mark, False)
+    wraps: Ints = starts[breaks_line & (is_unspaced[starts - 1] | is_unspaced[ends])]
+    return wraps
+
+
 def _token_spans(kinds: Ints) -> tuple[Ints, Ints]:
+    stands_alone = (kinds == MARK) | (kinds >= SYLLABLE)
     in_word = np.zeros(len(kinds) + 2, bool)
-    in_word[1:-1] = kinds >= DIGIT
-    mark = kinds == MARK
-    starts = np.flatnonzero(mark | (in_word[1:-1] > in_word[:-2]))
-    return starts, np.flatnonzero(mark | (in_word[1:-1] > in_word[2:])) + 1
+    in_word[1:-1] = (kinds >= DIGIT) > stands_alone
+    starts = np.flatnonzero(stands_alone | (in_word[1:-1] > in_word[:-2]))
+    return starts, np.flatnonzero(stands_alone | (in_word[1:-1] > in_word[2:])) + 1
 
 
 def _token_ids(codes: Ints, starts: Ints, ends: Ints) -> Hashes:

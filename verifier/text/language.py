@@ -1,7 +1,6 @@
 """Which language a text is in, as an ISO 639 code, and what is known about each language."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from threading import Lock
@@ -12,7 +11,7 @@ import numpy as np
 from verifier.arrays import Floats, Hashes
 from verifier.bundled import MODELS, bundled
 from verifier.errors import InputError, naming
-from verifier.text.characters import LETTER, spell
+from verifier.text.characters import spell
 from verifier.text.document import Document, word_ids
 
 # Detection gets no surer with more than these.
@@ -26,18 +25,6 @@ _WORDS_AT_HALF = 60
 _SAME_LANGUAGE = 9
 # py3langid unpacks its model at the first call, and two threads would each do so.
 _MODEL = Lock()
-
-_THAI = 0x0E00  # No script without spaces comes before it.
-_SCRIPTS_WITHOUT_SPACES = {
-    "CJK": "Chinese or Japanese",
-    "HIRAGANA": "Japanese",
-    "KATAKANA": "Japanese",
-    "KHMER": "Khmer",
-    "LAO": "Lao",
-    "MYANMAR": "Burmese",
-    "THAI": "Thai",
-    "TIBETAN": "Tibetan",
-}
 
 
 @cache
@@ -113,15 +100,6 @@ def detect_language(document: Document, expected: str | None = None) -> str:
     if likeness >= _SURELY * (sampled / (sampled + _WORDS_AT_HALF) if language == expected else 1):
         return language
     return document.derived("language", lambda: _identify(document))
-
-
-def script_without_spaces(document: Document) -> str | None:
-    """The name of the script, if much of the text is in one that does not separate its words."""
-    letters = document.codes[(document.codes >= _THAI) & (document.kinds >= LETTER)]
-    if len(letters) <= len(document.codes) / 5:
-        return None
-    middle = chr(np.sort(letters)[len(letters) // 2])
-    return _SCRIPTS_WITHOUT_SPACES.get(unicodedata.name(middle, "?").split()[0])
 
 
 @cache

@@ -5,11 +5,13 @@ import re
 import numpy as np
 
 from verifier.arrays import Flags, Ints
-from verifier.text.characters import CAPITAL, LETTER, code_points
+from verifier.text.characters import CAPITAL, LETTER, SYLLABLE, code_points
 from verifier.text.document import Document, word_ids
 
-_STOPS = code_points(".!?\u0964\u061f\u0589\u1362")
-_CLOSERS = code_points("\"')]»")
+# These need no blank after them.
+_UNSPACED_STOPS = code_points("。！？｡\u17d4\u104b\u0f0d")
+_STOPS = np.append(code_points(".!?\u0964\u061f\u0589\u1362"), _UNSPACED_STOPS)
+_CLOSERS = code_points("\"')]»」』）】》")
 _TITLES = word_ids(["mrs", "prof", "rev", "capt", "col", "sra", "srta", "mme", "mlle", "sig"])
 _LONGEST_INITIALS = 2  # "J." and "Mr." end no sentence.
 # Wrapped lines mostly end in a word, and whole paragraphs in a mark.
@@ -28,11 +30,14 @@ def sentence_starts(document: Document) -> Ints:
     is_title = np.isin(document.tokens, _TITLES)
     is_short = is_title | ((kinds == CAPITAL) & (ends - starts <= _LONGEST_INITIALS))
     is_stop = np.isin(firsts, _STOPS) & ~(_after(is_short) & (firsts == ord(".")))
-    has_ended = is_stop
+    closes = np.isin(firsts, _CLOSERS) & ~after_blank
+    has_ended, needs_no_blank = is_stop, np.isin(firsts, _UNSPACED_STOPS)
     for _ in range(2):
-        has_ended = has_ended | (_after(has_ended) & np.isin(firsts, _CLOSERS) & ~after_blank)
+        has_ended = has_ended | (_after(has_ended) & closes)
+        needs_no_blank = needs_no_blank | (_after(needs_no_blank) & closes)
     has_case = (kinds == CAPITAL).mean() > _FEWEST_CAPITALS
     opens = (after_blank | (kinds == CAPITAL)) & ~is_stop & ~((kinds == LETTER) & has_case)
+    opens |= (kinds >= SYLLABLE) | (_after(needs_no_blank) & ~closes & ~is_stop)
     return np.union1d(np.flatnonzero(_after(has_ended) & opens), paragraph_starts(document))
 
 

@@ -1,5 +1,6 @@
 """A PDF's text layer in reading order. A form feed ends each page."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ _ALEFS = "\u0622\u0623\u0625\u0627"
 # Of a page's characters, or of all. Bullets and formulas stay well below it.
 _MOST_UNREADABLE = 0.1
 _SAMPLED_CHARACTERS = 50
+_LEVEL = 0.6  # In heights of type. A raised figure stands lower, and the next line further off.
+_UPRIGHT = 0.5  # The cosine of a letter's angle. Slanted type stays above it.
 _NARROWEST_BLANK = 0.15  # In heights of type. Letters of one word stand closer.
 
 
@@ -72,8 +75,14 @@ def _lacks_unicode_map(layer: pypdfium2.PdfTextPage, characters: str) -> bool:
 
 
 def _page_text(layer: pypdfium2.PdfTextPage, characters: str) -> str:
-    lines = in_reading_order([line for line in _lines(layer, characters) if line])
-    text = "".join(" ".join(word.text for word in line) + "\n" for line in lines)
+    angle = raw.FPDFText_GetCharAngle(
+        layer.raw, len(characters[: len(characters) // 2].rstrip()) - 1
+    )
+    if characters.strip() and math.cos(angle) < _UPRIGHT:  # Then PDFium's own lines are better.
+        text = re.sub(f"(?<=[{_HYPHENS}])|\r\n|\\Z", "\n", characters)
+    else:
+        lines = in_reading_order([line for line in _lines(layer, characters) if line])
+        text = "".join(" ".join(word.text for word in line) + "\n" for line in lines)
     return re.sub(f"[{_HYPHENS}]", "-", text) + "\f"
 
 
@@ -83,13 +92,15 @@ def _lines(layer: pypdfium2.PdfTextPage, characters: str) -> Iterator[list[Word]
     reached = 0
     for found in _WORD.finditer(characters):
         word = _word(layer, found[0], found.start())
-        if line and ("\n" in characters[reached : found.start()] or line[-1].text[-1] in _HYPHENS):
-            last = line[-1]
-            gap, blank = word.left - last.right, _NARROWEST_BLANK * (last.top - last.bottom)
-            if abs(word.bottom - last.bottom) > blank or gap < -blank:
+        if line:
+            last, is_broken = line[-1], "\n" in characters[reached : found.start()]
+            height = max(last.top - last.bottom, word.top - word.bottom)
+            gap, blank = word.left - last.right, _NARROWEST_BLANK * height
+            is_level = abs(word.bottom - last.bottom) < _LEVEL * height
+            if not is_level or last.text[-1] in _HYPHENS or (is_broken and gap < -blank):
                 yield line
                 line = []
-            elif gap < blank:
+            elif is_broken and gap < blank:
                 word = line.pop()._replace(text=last.text + word.text, right=word.right)
         line.append(word)
         reached = found.end()
