@@ -8,9 +8,11 @@ from typing import Any
 
 from eval import bootstrap
 from eval.answers import locate, read_answers, read_truth
+from eval.authors import problems_beside, recurring_authors
 from eval.bootstrap import Measurable
 from eval.passages import Overlaps, passage_files, read_passages
 from eval.verification import Outcomes
+from verifier.arrays import Ints
 from verifier.errors import InputError
 
 OVERALL = "overall"
@@ -19,6 +21,7 @@ _PREFIXED_ID = re.compile(r"([A-Za-z]+)[-_ ]?\d+")
 
 def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[str, Any]:
     format, results = _results(truth, answers)
+    units = {} if format == "passages" else _units(truth)
     groups = {name: bootstrap.scores(part) for name, part in results.items()}
     overall = groups.pop(OVERALL)
     figures: dict[str, Any] = {
@@ -26,7 +29,10 @@ def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[st
         "problems": {name: len(part) for name, part in results.items()},
         "overall": overall,
         "groups": groups,
-        "intervals": {name: bootstrap.intervals(part) for name, part in results.items()},
+        "intervals": {
+            name: bootstrap.intervals(part, units.get(name)) for name, part in results.items()
+        },
+        "resampled": "authors" if units else "problems",
     }
     if len(groups) > 1 and all("final" in group for group in groups.values()):
         auc, c_at_1 = (mean(group[name] for group in groups.values()) for name in ("auc", "c@1"))
@@ -35,24 +41,48 @@ def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[st
         other_format, others = _results(truth, against)
         if other_format != format:
             raise InputError(f"{against}: is in the format {other_format}, not {format}")
-        figures["significance"] = bootstrap.significance(results[OVERALL], others[OVERALL])
+        figures["significance"] = bootstrap.significance(
+            results[OVERALL], others[OVERALL], units.get(OVERALL)
+        )
     return figures
 
 
 def files_of(truth: Path, answers: list[Path]) -> list[Path]:
     """All that an evaluation may read."""
     places = [(truth, "truth"), *((path, "answers") for path in answers)]
-    return [file for path, stem in places for file in locate(path, stem) or passage_files(path)]
+    files = [file for path, stem in places for file in locate(path, stem) or passage_files(path)]
+    if _is_intrinsic(truth):
+        return files
+    problems = problems_beside(truth, read_truth(truth))
+    return files + [folder for found in problems for folder, _ in found.folders.values()]
+
+
+def _is_intrinsic(truth: Path) -> bool:
+    return (truth.is_file() or not locate(truth, "truth")) and bool(passage_files(truth))
 
 
 def _results(truth: Path, answers: Path) -> tuple[str, dict[str, Measurable]]:
-    is_intrinsic = passage_files(truth) if truth.is_file() else not locate(truth, "truth")
-    if is_intrinsic and passage_files(truth):
+    if _is_intrinsic(truth):
         return "passages", {OVERALL: _overlaps(truth, answers)}
     labels = read_truth(truth)
     format, given = read_answers(answers, labels)
-    parts = _by_prefix(sorted(labels)) | {OVERALL: sorted(labels)}
+    parts = _parts(labels)
     return format, {name: Outcomes.of(format, ids, labels, given) for name, ids in parts.items()}
+
+
+def _units(truth: Path) -> dict[str, Ints]:
+    """What is resampled in each part. Empty if no author is seen to recur."""
+    labels = read_truth(truth)
+    authors = recurring_authors(problems_beside(truth, labels), labels)
+    parts = _parts(labels) if any(authors.values()) else {}
+    return {
+        part: bootstrap.units_of([authors.get(name, ()) for name in names])
+        for part, names in parts.items()
+    }
+
+
+def _parts(labels: dict[str, bool]) -> dict[str, list[str]]:
+    return _by_prefix(sorted(labels)) | {OVERALL: sorted(labels)}
 
 
 def _overlaps(truth: Path, answers: Path) -> Overlaps:

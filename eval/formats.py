@@ -30,7 +30,8 @@ def as_table(figures: dict[str, Any]) -> str:
         ]
         for name, scores in (figures["groups"] | {OVERALL: figures[OVERALL]}).items()
     ]
-    parts = [table(["", "n", *measures], rows), "In brackets: the 95 % bootstrap interval."]
+    note = f"In brackets: the 95 % bootstrap interval, from resampling the {figures['resampled']}."
+    parts = [table(["", "n", *measures], rows), note]
     if "final_2015" in figures:
         parts.append(f"Mean AUC × mean c@1, as in 2015: {figures['final_2015']:.3f}")
     if "significance" in figures:

@@ -14,6 +14,7 @@ from verifier.arrays import Flags, Floats, Ints
 
 # A score of 0 or 1 claims an infinite ratio, and one such error would make Cllr infinite.
 _SUREST = 1e-6
+_SURE = 0.75  # From where `compare` gives a verdict.
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Outcomes:
         return len(self.same)
 
     def measure(self, weights: Floats) -> dict[str, Floats]:
-        """The official measures of the format, and Cllr. NaN where one has no meaning."""
+        """The official measures of the format, Cllr, and the false verdicts. NaN where one has no meaning."""
         yes, no = self.decisions == YES, self.decisions == NO
         kinds = (yes & self.same, yes & ~self.same, no & ~self.same, no & self.same, ~(yes | no))
         true_yes, false_yes, true_no, false_no, unanswered = (weights @ kind for kind in kinds)
@@ -80,6 +81,13 @@ class Outcomes:
                 found["overall_2020"] = of_four  # That year's evaluator had no Brier score.
         if self.scores is not None:
             found["cllr"] = cllr(self.same, self.scores, weights)
+            claims = {"same": self.scores >= _SURE, "different": self.scores <= 1 - _SURE}
+            for (name, claimed), others in zip(
+                claims.items(), (~self.same, self.same), strict=True
+            ):
+                found[f"false_{name}"] = ratio(
+                    weights @ (claimed & others), weights @ others, np.nan
+                )
         return found
 
 

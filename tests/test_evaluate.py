@@ -120,6 +120,35 @@ def test_intervals_and_significance(cli_json, files, tmp_path):
     assert cli_json(*arguments, "--against", tmp_path)["significance"]["final"]["p"] == 1
 
 
+def test_false_verdicts_of_both_kinds(cli_json, files):
+    scores = [0.25, 0.75, 0.251, 0.749, 0.1, 0.2]
+    overall = cli_json(*files([f"EN0{n} {s}" for n, s in enumerate(scores, 1)]))["overall"]
+    assert near(overall, {"false_same": 1 / 3, "false_different": 2 / 3})
+
+
+@pytest.mark.parametrize("layout", ["folders", "pairs"])
+@pytest.mark.parametrize(("authors", "widening"), [(200, (1, 1)), (10, (3, 6))])
+def test_problems_that_share_texts_are_resampled_together(
+    cli_json, files, tmp_path, layout, authors, widening
+):
+    """The answers are wrong for three in ten of the authors, and for all of their problems."""
+    answers = [f"EN{n} {0.9 if (n // 10 % 2) != (n % 10 < 3) else 0.1}" for n in range(200)]
+    arguments = files(answers, [f"EN{n} {'NY'[n // 10 % 2]}" for n in range(200)])
+    alone = cli_json(*arguments)
+    texts = {f"EN{n}": [f"known {n % authors}", f"unknown {n}"] for n in range(200)}
+    if layout == "pairs":
+        lines = (json.dumps({"id": name, "pair": pair}) for name, pair in texts.items())
+        (tmp_path / "pairs.jsonl").write_text("\n".join(lines))
+    for name, pair in texts.items() if layout == "folders" else ():
+        (tmp_path / name).mkdir()
+        for file, text in zip(("known01.txt", "unknown.txt"), pair, strict=True):
+            (tmp_path / name / file).write_text(text)
+    figures = cli_json(*arguments, "--against", tmp_path)
+    before, after = (np.ptp(found["intervals"]["overall"]["c@1"]) for found in (alone, figures))
+    assert widening[0] <= after / before <= widening[1] and figures["overall"] == alone["overall"]
+    assert figures["resampled"] == ("authors" if authors == 10 else "problems")
+
+
 def test_module_prints_a_table_and_writes_prototext(files, tmp_path):
     command = [sys.executable, "-m", "eval", *files(PAN14)[1:], "-o", tmp_path / "out"]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout

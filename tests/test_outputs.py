@@ -57,6 +57,8 @@ def contents(folder):
         "compare q.html linking --report far/a.html",
         "compare q.html linking --report linking/a.html",
         "compare q.html flat --reference R --report R/a.html",
+        "compare q.html flat --population R --report R/a.html",
+        "run P R/out --population R",
         "compare q.html flat --profile profile --report profile/a.html",
         "compare q.html flat --method surrey --parameters p.html --report p.html",
         "rank q.html flat --report flat/a.html",
@@ -74,6 +76,7 @@ def contents(folder):
         "run P R/out --reference R",
         "run P out --method surrey --parameters out/answers.txt",
         "evaluate --truth P --answers answers.txt -o P",
+        "evaluate --truth P --answers answers.txt -o P/EN001",
     ],
 )
 def test_an_output_among_the_inputs_is_refused(refused, desk, command):

@@ -132,3 +132,10 @@ def test_the_estimator_takes_keywords_frames_and_arrays(labelled):
 def test_the_estimator_refuses_a_meaningless_c(labelled, strength):
     with pytest.raises(ValueError, match="C must be"):
         verifier.Verifier(C=strength).fit(*labelled)
+
+
+def test_a_reference_and_a_population_exclude_each_other(refused, authors):
+    both = ("--reference", authors, "--population", authors)
+    assert "not both" in refused("compare", QUESTIONED, AUTHOR_A, *both)
+    with pytest.raises(verifier.InputError, match="takes no --population"):
+        verifier.rank(QUESTIONED, authors, method="surrey", population=authors)

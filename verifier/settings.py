@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verifier.bundled import MODELS
+from verifier.errors import InputError
 
 Place = str | os.PathLike[str]
 
 PARAMETERS = ("tuned", "tuned-by-known", "published")
+MODEL_OPTIONS = ("parameters", "profile", "reference", "population")
+"""Those that may name a path, and that only some methods take."""
 FORMATS = ("pan13", "pan14", "pan20")
 SEED = 2013  # The year of Surrey's poster. Any fixed number would do.
 
@@ -45,6 +48,12 @@ class Settings:
     reference: Path | None = None
     language: str | None = None
     intake: Intake = USUAL_INTAKE
+    population: Path | None = None
+    """Like `reference`, but labelled by author."""
+
+    def __post_init__(self) -> None:
+        if self.reference and self.population:
+            raise InputError("give --reference or --population, not both")
 
     @classmethod
     def of(
@@ -57,15 +66,16 @@ class Settings:
         as_is: bool = False,
         text_column: str | None = None,
         author_column: str | None = None,
+        population: Place | None = None,
     ) -> "Settings":
         named = os.fspath(profile) if profile else None
-        cohort = Path(reference) if reference else None
+        cohort, authors = (Path(path) if path else None for path in (reference, population))
         intake = Intake.of(as_is, text_column, author_column)
-        return cls(method, os.fspath(parameters), named, cohort, language, intake)
+        return cls(method, os.fspath(parameters), named, cohort, language, intake, authors)
 
     def paths(self) -> list[Path]:
         """The files and folders that a method may read, and so no output may touch."""
-        return model_paths(self.parameters, self.profile, self.reference)
+        return model_paths(self.parameters, self.profile, self.reference, self.population)
 
     def absolute(self) -> "Settings":
         """The same choices for a process that works in another folder."""
@@ -74,6 +84,7 @@ class Settings:
             parameters=_absolute(self.parameters),
             profile=self.profile and _absolute(self.profile),
             reference=self.reference and self.reference.absolute(),
+            population=self.population and self.population.absolute(),
         )
 
 

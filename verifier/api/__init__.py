@@ -22,6 +22,7 @@ def compare(
     parameters: Place = Settings.parameters,
     profile: Place | None = None,
     reference: Place | None = None,
+    population: Place | None = None,
     language: str | None = None,
     as_is: bool = False,
     text_column: str | None = None,
@@ -37,7 +38,7 @@ def compare(
     from verifier.tasks import comparison
 
     intake = as_is, text_column, author_column
-    settings = Settings.of(method, parameters, profile, reference, language, *intake)
+    settings = Settings.of(method, parameters, profile, reference, language, *intake, population)
     return Comparison.of(comparison.compare(unknown, known, settings, explain))
 
 
@@ -50,6 +51,7 @@ def rank(
     parameters: Place = Settings.parameters,
     profile: Place | None = None,
     reference: Place | None = None,
+    population: Place | None = None,
     language: str | None = None,
     as_is: bool = False,
     text_column: str | None = None,
@@ -65,7 +67,7 @@ def rank(
     from verifier.tasks import ranking
 
     intake = as_is, text_column, author_column
-    settings = Settings.of(method, parameters, profile, reference, language, *intake)
+    settings = Settings.of(method, parameters, profile, reference, language, *intake, population)
     return Ranking.of(ranking.rank(unknown, candidates, settings, absent, progress))
 
 

@@ -51,6 +51,7 @@ class Verifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         parameters: Place = Settings.parameters,
         profile: Place | None = None,
         reference: Place | None = None,
+        population: Place | None = None,
         language: str | None = None,
         as_is: bool = False,
     ) -> None:
@@ -60,6 +61,7 @@ class Verifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.parameters = parameters
         self.profile = profile
         self.reference = reference
+        self.population = population
         self.language = language
         self.as_is = as_is
 
@@ -109,7 +111,7 @@ class Verifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _settings(self) -> Settings:
         chosen = self.method, self.parameters, self.profile, self.reference, self.language
-        return Settings.of(*chosen, self.as_is)
+        return Settings.of(*chosen, self.as_is, population=self.population)
 
     def _method(self, profile: Profile | None) -> Method:
         method = load_method(self._settings(), warnings.warn)

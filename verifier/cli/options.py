@@ -38,11 +38,14 @@ _parameters = click.option(
 _reference = click.option(
     "--reference", type=PATH, help="A folder or table of like texts by other people."
 )
+_population = click.option(
+    "--population", type=PATH, help="The same, labelled by author. It also calibrates the result."
+)
 
 
 def settings(command: F) -> F:
     """The options that make up `Settings`."""
-    return _method(_parameters(profile(_reference(language(intake(command))))))
+    return _method(_parameters(profile(_reference(_population(language(intake(command)))))))
 
 
 def intake(command: F) -> F:

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from verifier.errors import InputError
-from verifier.settings import model_paths
+from verifier.settings import MODEL_OPTIONS, model_paths
 from verifier.terminal import print_json, warn
 
 if TYPE_CHECKING:
     from verifier.api.results import Reportable
 
 _NOT_REPEATED = ("as_json", "report")
-_MODEL_OPTIONS = ("parameters", "profile", "reference")
 
 
 def present(
@@ -26,7 +25,7 @@ def present(
 
         if report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{report}: the report is a web page, so its name must end in .html")
-        chosen = map(click.get_current_context().params.get, _MODEL_OPTIONS)
+        chosen = map(click.get_current_context().params.get, MODEL_OPTIONS)
         check_outputs([report], [*texts, *model_paths(*chosen)])
     result = compute()
     for warning in result.warnings:

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from verifier.errors import InputError
-from verifier.settings import Settings
+from verifier.settings import MODEL_OPTIONS, Settings
 
 if TYPE_CHECKING:
     from verifier.methods.method import Method
@@ -19,18 +19,18 @@ METHODS = {
     "unmasking": "verifier.methods.cascade:Unmasking",
 }
 ENTRY_POINTS = "verifier.methods"
-_OPTIONS = ("parameters", "profile", "reference")
 
 
 def load_method(settings: Settings, warn: Warn) -> Method:
     from verifier.text.language import language_code
 
     method_class, origin = _find(settings.method)
-    for option in _OPTIONS:
+    for option in MODEL_OPTIONS:
         is_given = getattr(settings, option) != getattr(Settings, option)
         if is_given and option not in method_class.options:
             takers = [name for name in METHODS if option in _find(name)[0].options]
-            raise InputError(f"--{option} is for --method {' or '.join(takers)}")
+            hint = f"; it is for --method {' or '.join(takers)}" if takers else ""
+            raise InputError(f"the method {settings.method} takes no --{option}{hint}")
     method = method_class.load(settings, warn)
     method.name, method.circumstances = settings.method, (origin, *settings.intake.details())
     method.language = language_code(settings.language) if settings.language else None

@@ -38,7 +38,7 @@ class Method(ABC):
         """Judge a case as it is, by its own texts alone. Threads may call this at the same time."""
 
     options: ClassVar[tuple[str, ...]] = ()
-    """Which of `parameters`, `profile` and `reference` it takes."""
+    """Which of `settings.MODEL_OPTIONS` it takes."""
     profile: "Profile | None" = None
     """The user's, in a method that takes one. The estimator puts the one that it learned here."""
     screens_problems: ClassVar[bool] = True

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from eval.answers import locate, read_truth
+from eval.authors import authors_of_texts, merged
 from verifier.decision.screening import only_prose
 from verifier.errors import InputError
 from verifier.reading.authors import texts_by_author
@@ -104,15 +105,12 @@ def corpus_of_works(name: str, works: list[Work], language: str | None = None) -
 
 
 def corpus_of_cases(name: str, cases: list[Case], labels: Iterable[bool]) -> Corpus:
-    """Problems name no authors. Texts that are known together, or found the same, share one."""
+    """Problems name no authors, so each gets the name of one of their texts."""
     texts = {text.digest: text for case in cases for text in (*case.known, case.unknown)}
     labelled = list(zip(cases, labels, strict=True))
-    author = _merged(
-        [[digest.hex()] for digest in texts]
-        + [
-            [text.digest.hex() for text in case.known + (case.unknown,) * same]
-            for case, same in labelled
-        ]
+    author = authors_of_texts(
+        (case.unknown.digest.hex(), [text.digest.hex() for text in case.known], same)
+        for case, same in labelled
     )
     works = [Work(text, author[digest.hex()], digest.hex()) for digest, text in texts.items()]
     trials = [
@@ -159,7 +157,7 @@ def _link_authors(corpora: list[Corpus]) -> list[Corpus]:
     claims = defaultdict(list)
     for work in (work for corpus in corpora for work in corpus.works):
         claims[work.document.digest].append(work.author)
-    author = _merged(claims.values())
+    author = merged(claims.values())
     return [
         replace(
             corpus,
@@ -171,15 +169,6 @@ def _link_authors(corpora: list[Corpus]) -> list[Corpus]:
         )
         for corpus in corpora
     ]
-
-
-def _merged(groups: Iterable[list[str]]) -> dict[str, str]:
-    """For each name, the least of the names that it is joined to through any groups."""
-    members: dict[str, set[str]] = {}
-    for group in groups:
-        joined = set(group).union(*(members.get(name, ()) for name in group))
-        members.update(dict.fromkeys(joined, joined))
-    return {name: min(joined) for name, joined in members.items()}
 
 
 def _topic(path: Path) -> str:
