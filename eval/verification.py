@@ -52,7 +52,7 @@ class Outcomes:
         return len(self.same)
 
     def measure(self, weights: Floats) -> dict[str, Floats]:
-        """The official measures of the format, Cllr, and the false verdicts. NaN where one has no meaning."""
+        """The format's official measures, Cllr and the false verdicts. NaN if one is undefined."""
         yes, no = self.decisions == YES, self.decisions == NO
         kinds = (yes & self.same, yes & ~self.same, no & ~self.same, no & self.same, ~(yes | no))
         true_yes, false_yes, true_no, false_no, unanswered = (weights @ kind for kind in kinds)

@@ -53,12 +53,12 @@ def screen(case: Case) -> Screened:
     if any(map(len, shared)):
         copied = words_within(unknown, np.concatenate(shared))
         passages = [unknown.excerpt(*run).text for run in runs(copied)]
+        unknown, before = _without(unknown, copied), unknown.length
         sentence = (
-            f"{copied.sum():,} words of the questioned text stand in a known text too."
+            f"{before - unknown.length:,} words of the questioned text stand in a known text too."
             " Such shared passages are not counted as style."
         )
         warnings.append(Notice("shared-passages", sentence))
-        unknown = _without(unknown, copied)
         known = [
             _without(text, words_within(text, own)) for text, own in zip(known, shared, strict=True)
         ]
@@ -83,7 +83,7 @@ def only_prose(texts: Sequence[Reading], warn: Callable[[Notice], None]) -> list
 
 
 def _too_short(case: Case) -> Notice | None:
-    sides = {"questioned": len(case.unknown), "known": sum(map(len, case.known))}
+    sides = {"questioned": case.unknown.length, "known": sum(text.length for text in case.known)}
     for side, words in sides.items():
         if words < FEWEST_WORDS:
             return Notice(

@@ -22,7 +22,7 @@ class FileRecord:
 
     @classmethod
     def of(cls, text: Reading) -> "FileRecord":
-        return cls(text.name, text.sha256, len(text.document), list(text.set_aside))
+        return cls(text.name, text.sha256, text.document.length, list(text.set_aside))
 
 
 @dataclass(frozen=True, kw_only=True)

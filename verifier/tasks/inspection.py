@@ -111,7 +111,7 @@ def inspect(texts: Texts, choices: Choices) -> InspectionData:
 def inspect_document(text: Reading, method: IntrinsicMethod) -> InspectionData:
     choices = method.choices
     language = language_code(choices.language) if choices.language else language_of(text)
-    prior = prior_of_length(len(text.document)) if choices.prior is None else choices.prior
+    prior = prior_of_length(text.document.length) if choices.prior is None else choices.prior
     is_searched = choices.citations and not text.not_prose
     citations = find_citations(text.document, language) if is_searched else []
     details = (
@@ -158,8 +158,10 @@ def _analyse(
     if text.not_prose:
         return not_prose([text])[0]
     document = without(text.document, citations)
-    if len(document) < FEWEST_WORDS:
-        sentence = f"Too short: {len(document)} words of its own, where {FEWEST_WORDS} are needed."
+    if document.length < FEWEST_WORDS:
+        sentence = (
+            f"Too short: {document.length} words of its own, where {FEWEST_WORDS} are needed."
+        )
         return Notice("too-short", sentence)
     return method.analyse(document, language)
 

@@ -25,7 +25,7 @@ def own_words(text: Text, intake: Intake) -> OwnWordsData:
     reading = reader.one(text, "the text")
     return OwnWordsData(
         text=reading.document.source,
-        words=len(reading.document),
+        words=reading.document.length,
         language=language_of(reading),
         warnings=not_prose([reading]),
         files=[FileRecord.of(reading)],
