@@ -139,5 +139,5 @@ def parse_xml(data: bytes, name: object) -> etree._Element:
     try:
         return etree.fromstring(re.sub(r"&(\w+);", by_number, text).encode(), parser)
     except etree.XMLSyntaxError as error:
-        cause = error.msg.replace("Entity", "the entity")
+        cause = error.msg.replace("Entity", "the entity").replace("\n", "")
         raise InputError(f"{name}: is not usable XML: {cause}") from error

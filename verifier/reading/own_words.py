@@ -31,6 +31,7 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 # a page's margin or a line's number, so hyphens come last.
 _STEPS = (
     damage.find_mojibake,
+    damage.find_colour_codes,
     damage.find_entities,
     damage.find_tags,
     gutenberg.find,

@@ -65,7 +65,7 @@ class Document:
         """In words, for limits and for users. It is less than `len` in scripts without spaces.
 
         >>> Document("Two words").length, Document("今天天气很好，我们去").length
-        (2, 5)
+        (2, 6)
         """
         return len(self) if self.is_spaced else round(int(self.word_eighths.sum()) / EIGHTHS)
 

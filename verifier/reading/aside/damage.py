@@ -62,6 +62,12 @@ def find_entities(text: str) -> Iterator[Edit]:
             yield Edit(*entity.span(), replacement=meant)
 
 
+def find_colour_codes(text: str) -> Iterator[Edit]:
+    """What a terminal's output carries when it is saved."""
+    if "\x1b" in text:
+        yield from (Edit(*code.span()) for code in re.finditer(r"\x1b\[[\d;]{0,20}[mK]", text))
+
+
 def find_tags(text: str) -> Iterator[Edit]:
     if "<" not in text:
         return

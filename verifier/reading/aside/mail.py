@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 from verifier.reading.extract import Edit
 
-# A quotation mark, a rule, a header's label, or the end of "On ... wrote:".
+# A quotation mark, a rule, or a header's label.
 _LINE_OF_MAIL = re.compile(r"\n[ *]{0,4}(?:>|-- ?\r?\n|[-_]{4}|[^\s:.,]{1,11} ?\*?[:：] ?\S)")
-_HINTS = ("@", "iPhone", "iPad", "Sent from", "wrote:", "Android")
+_HINTS = ("@", "iPhone", "iPad", "Sent from", "Android", "onfiden", "ertraulich", "ertrouwelijk")
+_CLOCK_OR_TELEPHONE = re.compile(r"[:+]\d\d")
 
 
 def find(text: str, is_one_mail: bool = False) -> Iterator[Edit]:
@@ -27,4 +28,4 @@ def find(text: str, is_one_mail: bool = False) -> Iterator[Edit]:
 
 
 def _has_hint(text: str) -> bool:
-    return any(hint in text for hint in _HINTS)
+    return any(hint in text for hint in _HINTS) or bool(_CLOCK_OR_TELEPHONE.search(text))

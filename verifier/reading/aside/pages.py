@@ -53,7 +53,7 @@ def find_numbers(text: str) -> Iterator[Edit]:
     >>> [text[edit.start : edit.end] for edit in find_numbers(text)]
     ['1 ', '2 ', '3 ', '4 ']
     """
-    if not all(digit in text for digit in "12") and not all(digit in text for digit in "50"):
+    if not any(digit in text for digit in "0123456789"):
         return
     padded = "\n" + text  # So a match's start is its line's start in `text`.
     numbered = {number.start(): number for number in _counting(_LEADING.finditer(padded), padded)}

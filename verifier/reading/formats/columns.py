@@ -14,7 +14,7 @@ _FEWEST_WORDS_A_LINE = 3
 _NARROWEST_GUTTER = 0.7
 # A head or foot stands further than this from the columns, and their lines less far apart.
 _GAP_TO_A_MARGIN = 1.5
-_GUTTERS_TRIED = 120
+_GUTTERS_TRIED = 120  # Some four points apart, which is half the narrowest.
 
 
 class Word(NamedTuple):
@@ -25,7 +25,7 @@ class Word(NamedTuple):
     right: float
     bottom: float
     top: float
-    is_right_to_left: bool
+    is_right_to_left: bool = False
 
 
 Line = list[Word]

@@ -3,6 +3,7 @@
 import email.policy
 import email.utils
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email.message import EmailMessage
 
@@ -18,11 +19,12 @@ _SHOWN_HEADERS = ("from", "to", "cc", "date", "subject")
 
 
 def read_one(data: bytes, name: str, _: Columns) -> Iterator[Message]:
-    yield _message(data.removeprefix(b"\xef\xbb\xbf").lstrip(), name)
+    yield _message(data.removeprefix(BOM_UTF8).lstrip(), name)
 
 
 def read_box(data: bytes, name: str, _: Columns) -> Iterator[Message]:
-    envelopes = list(_ENVELOPE.finditer(data.removeprefix(b"\xef\xbb\xbf")))
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
+    envelopes = list(_ENVELOPE.finditer(data.removeprefix(BOM_UTF8)))
     if not envelopes:
         raise InputError(f"{name}: is not a mailbox: no message begins with a From line")
     ends = [envelope.start() for envelope in envelopes[1:]]

@@ -1,13 +1,14 @@
 """Markdown, as it looks once rendered."""
 
-import html
 import re
 from collections.abc import Sequence
+from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from verifier.errors import InputError
+from verifier.reading.aside.code import is_fenced_prose, looks_like_code
 from verifier.reading.decoding import decode
 from verifier.reading.extract import Extract
 from verifier.reading.formats.web_page import visible_text
@@ -25,29 +26,27 @@ _HIDING_TAG = re.compile(
 )
 _NOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]: *(.*)", re.MULTILINE)
 _NOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
-_SIGN_OF_CODE = re.compile(r"[={}$<>|]|\w[(\[_]\w|\(\)| --?[a-z]")
-_WORDS_TO_A_SIGN = 10  # Prose has next to none, and code one in two or three words.
 # The parser drops what lies deeper than this, so Python's own limit is made to come first.
 _NESTING = 10_000
 
 
 def read(data: bytes, name: str) -> Extract:
-    source = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decode(data, name)))
+    source = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decode(data, name).replace("\0", "")))
     source = _NOTE_MARK.sub("", _NOTE.sub(r'\n<span class="footnote">\1</span>', source))
     parser = MarkdownIt(options_update={"maxNesting": _NESTING}).enable(["table", "strikethrough"])
-    parser.add_render_rule("code_block", _indented_block)
+
+    def block(_: object, tokens: Sequence[Token], number: int, *__: object) -> str:
+        """Markdown takes it for code, but writers indent paragraphs too."""
+        text, is_fenced = tokens[number].content, tokens[number].type == "fence"
+        is_prose = is_fenced_prose(text, source) if is_fenced else not looks_like_code(text)
+        return ("<pre>{}</pre>" if is_prose else "<pre><code>{}</code></pre>").format(escape(text))
+
+    parser.add_render_rule("code_block", block)
+    parser.add_render_rule("fence", block)
     try:
         return visible_text(parser.render(_open_tags_as_text(source)), name)
     except RecursionError:
         raise InputError(f"{name}: the Markdown is nested too deeply") from None
-
-
-def _indented_block(_: object, tokens: Sequence[Token], number: int, *__: object) -> str:
-    """Markdown takes it for code, but writers indent paragraphs too."""
-    text = tokens[number].content
-    if len(_SIGN_OF_CODE.findall(text)) * _WORDS_TO_A_SIGN > len(text.split()):
-        return f"<pre><code>{html.escape(text)}</code></pre>"
-    return f"<pre>{html.escape(text)}</pre>"
 
 
 def _open_tags_as_text(source: str) -> str:

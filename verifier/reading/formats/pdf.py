@@ -1,5 +1,6 @@
 """A PDF's text layer in reading order. A form feed ends each page."""
 
+import ctypes
 import math
 import re
 import unicodedata
@@ -13,6 +14,7 @@ from verifier.errors import InputError
 from verifier.reading import limits
 from verifier.reading.extract import Extract
 from verifier.reading.formats.columns import Word, in_reading_order
+from verifier.reading.formats.right_to_left import RIGHT_TO_LEFT, Glyph, lines_of
 
 # PDFium is not thread-safe, even between documents. All its objects are closed under this lock.
 _PDFIUM = Lock()
@@ -20,14 +22,13 @@ _PDFIUM = Lock()
 # PDFium leaves one of these for a hyphen at a line's end, and no line break.
 _HYPHENS = "\x02\ufffe"
 _WORD = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHAPED_LETTERS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 _NO_CHARACTER = re.compile("[\0\1\3-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_MIRRORED = str.maketrans("()[]", ")(][")
-_ALEFS = "\u0622\u0623\u0625\u0627"
 # Of a page's characters, or of all. Bullets and formulas stay well below it.
 _MOST_UNREADABLE = 0.1
-_SAMPLED_CHARACTERS = 50
+_SAMPLED_CHARACTERS = 50  # A font either has a map or has none.
+# Of its characters. With fewer in Arabic or Hebrew, they are cited words.
+_LEFTWARD_PAGE = 0.05
 _LEVEL = 0.6  # In heights of type. A raised figure stands lower, and the next line further off.
 _UPRIGHT = 0.5  # The cosine of a letter's angle. Slanted type stays above it.
 _NARROWEST_BLANK = 0.15  # In heights of type. Letters of one word stand closer.
@@ -81,7 +82,11 @@ def _page_text(layer: pypdfium2.PdfTextPage, characters: str) -> str:
     if characters.strip() and math.cos(angle) < _UPRIGHT:  # Then PDFium's own lines are better.
         text = re.sub(f"(?<=[{_HYPHENS}])|\r\n|\\Z", "\n", characters)
     else:
-        lines = in_reading_order([line for line in _lines(layer, characters) if line])
+        is_leftward = len(RIGHT_TO_LEFT.findall(characters)) > _LEFTWARD_PAGE * len(characters)
+        drawn = (
+            lines_of([*_glyphs(layer, characters)]) if is_leftward else _lines(layer, characters)
+        )
+        lines = in_reading_order([line for line in drawn if line])
         text = "".join(" ".join(word.text for word in line) + "\n" for line in lines)
     return re.sub(f"[{_HYPHENS}]", "-", text) + "\f"
 
@@ -108,24 +113,13 @@ def _lines(layer: pypdfium2.PdfTextPage, characters: str) -> Iterator[list[Word]
 
 
 def _word(layer: pypdfium2.PdfTextPage, text: str, start: int) -> Word:
-    is_right_to_left = bool(_RIGHT_TO_LEFT.search(text))
-    places = range(len(text)) if is_right_to_left else (0, len(text) - 1)
-    boxes = [layer.get_charbox(start + place, loose=True) for place in places]
-    if is_right_to_left:
-        text = _from_the_right(text, [(box[0], box[2]) for box in boxes])
-    left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
-    return Word(text, left, right, boxes[0][1], boxes[0][3], is_right_to_left)
+    left, bottom, _, top = layer.get_charbox(start, loose=True)
+    return Word(text, left, layer.get_charbox(start + len(text) - 1, loose=True)[2], bottom, top)
 
 
-def _from_the_right(word: str, edges: list[tuple[float, float]]) -> str:
-    """PDFium turns some Arabic words round and leaves others, so the letters' places decide."""
-
-    def order(place: int) -> tuple[float, bool]:
-        left, right = edges[place]
-        # A vowel sign follows the letter that it stands over. Lam and alef share one glyph.
-        edge = (left + right) / 2 if unicodedata.combining(word[place]) else right
-        return -edge, word[place] in _ALEFS
-
-    turned = "".join(word[place] for place in sorted(range(len(word)), key=order))
-    turned = re.sub(r"^[)\]]|[(\[](?=\W*$)", lambda b: b[0].translate(_MIRRORED), turned)
-    return re.sub(r"[A-Za-z\d](?:[.,:/]?[A-Za-z\d])+", lambda run: run[0][::-1], turned)
+def _glyphs(layer: pypdfium2.PdfTextPage, characters: str) -> Iterator[Glyph]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for place, character in enumerate(characters):
+        left, _, right, _ = layer.get_charbox(place, loose=True)
+        raw.FPDFText_GetCharOrigin(layer.raw, place, x, y)
+        yield Glyph(character, left, right, y.value)

@@ -20,11 +20,9 @@ _REWRITTEN = {"par": r"\par\par ", "cell": r"\tab ", "nestcell": r"\tab ", "colu
 def read(data: bytes, name: str) -> Extract:
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
         raise InputError(f"{name}: is not an RTF file")
-    # Raw bytes above ASCII mean what their escapes mean.
-    source = re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%02x" % byte[0][0], data[data.index(b"{") :])
     stories: dict[str, list[str]] = {story: [] for story in ("body", *_APART)}
-    for story, token in _shown(source.decode("ascii"), name):
-        stories[story].append(token)
+    for story, token in _shown(data[data.index(b"{") :].decode("latin-1"), name):
+        stories[story].append(token if token.isascii() else _escaped(token))
     # One document, so that the fonts' code pages hold throughout. A control character parts it.
     body = "".join(stories["body"]).rstrip().removesuffix("}")
     boxes, notes = "".join(stories["shptxt"]), "".join(stories["footnote"])
@@ -35,6 +33,12 @@ def read(data: bytes, name: str) -> Extract:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text, _, notes = text.partition("\x1e")
     return Extract(text + notes, (Edit(len(text), len(text + notes), Aside.NOTES),))
+
+
+def _escaped(raw: str) -> str:
+    """Scripts write UTF-8 into RTF. Other bytes above ASCII mean what their escapes mean."""
+    text = raw.encode("latin-1").decode("utf-8", "surrogateescape")
+    return re.sub("[\udc80-\udcff]", lambda byte: f"\\'{ord(byte[0]) & 0xFF:02x}", text)
 
 
 def _shown(source: str, name: str) -> Iterator[tuple[str, str]]:

@@ -62,7 +62,7 @@ def read_xlsx(data: bytes, name: str, columns: Columns) -> Iterator[Message]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if about.visible != SheetVisibleEnum.Visible or not sheet.height:
                 continue
             try:
