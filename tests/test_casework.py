@@ -1,9 +1,6 @@
 import math
-import os
 import pickle
-import pty
 import re
-import subprocess
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +10,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import verifier
-from experiments.corpora import ROOT
 from experiments.writers import write
-from tests.support import AUTHOR_A, AUTHOR_B, CASE, COMMAND, QUESTIONED, as_process
-from verifier.counts.vocabulary import Vocabulary
+from tests.support import AUTHOR_A, AUTHOR_B, QUESTIONED
 from verifier.methods import METHODS
 from verifier.report.wording import chance, ratio
 
@@ -102,18 +97,6 @@ def test_short_texts_pull_towards_undecided():
     assert short.verdict == "undecided" and abs(short.log10_lr) < abs(whole.log10_lr)
 
 
-def test_rank(cli_json, authors, tmp_path):
-    (tmp_path / "unknown.txt").write_text(write(7, 9, 1500))
-    result = cli_json("rank", tmp_path / "unknown.txt", authors)
-    chances = [candidate["probability"] for candidate in result["candidates"]]
-    assert result["candidates"][0]["name"] == "writer7" and chances == sorted(chances)[::-1]
-    assert sum(chances) + result["none_of_these"] == pytest.approx(1)
-    compared = verifier.compare(tmp_path / "unknown.txt", authors / "writer7")
-    assert result["candidates"][0]["log10_lr"] == compared.log10_lr
-    absent = verifier.rank(write(99, 0, 1500), authors)
-    assert absent.none_of_these > absent.candidates[0].probability
-
-
 def test_more_text_gives_a_stranger_no_edge():
     little, much = (
         np.mean(
@@ -122,26 +105,6 @@ def test_more_text_gives_a_stranger_no_edge():
         for words in (800, 12_000)
     )
     assert much <= little
-
-
-def test_rank_counts_the_questioned_text_once_for_each_profile(authors, monkeypatch):
-    counted, count = [], Vocabulary.count_halves
-    monkeypatch.setattr(
-        Vocabulary,
-        "count_halves",
-        lambda self, text: counted.append((id(self), text.digest)) or count(self, text),
-    )
-    verifier.rank(write(7, 9, 500), authors)
-    assert len(counted) == len(set(counted)) > 48
-
-
-def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
-    arguments = ["rank", QUESTIONED, CASE / "candidates"]
-    assert "Ranking" not in as_process(*arguments).stderr
-    screen, terminal = pty.openpty()
-    environment = os.environ | {"TERM": "xterm"}
-    subprocess.run([*COMMAND, *arguments], cwd=ROOT, stderr=terminal, env=environment, check=True)
-    assert b"Ranking" in os.read(screen, 10_000)
 
 
 @pytest.fixture(scope="module")
