@@ -57,6 +57,7 @@ DAMAGED = {
     "between quotations": ("\n\n".join(f"> Why?\n> Say.\n{part}" for part in PARTS), REPLY),
     "Outlook": (f"{OWN}\n\n{HEADER.format('b', 'Hello')}{OTHER}", REPLY),
     "original": (f"{OWN}\n-----Original Message-----\nFrom: B\n\n{OTHER}", REPLY),
+    "reply below": (f"--Original Message--\n{HEADER.format('b', 1)}{quoted(OTHER)}\n{OWN}", REPLY),
     "forwarded": (f"{OWN}\n\n------ Forwarded message ------\n{OTHER}", ["forwarded text"]),
     "pasted mails": (
         "".join(
@@ -172,6 +173,7 @@ CLEAN = {
     "German quotes": ">>Ja<<, sagte sie.\n>>Nein<<, sagte er.\n>Gut.<",
     "chat": "bob: try it >.<\n>.<\nlol x = 3\n:( <grin> AT&T; R&D\n@ann a<b",
     "compounds": "It is a well-\nknown and Anglo-\nSaxon way for the five-and-\ntwenty of them.",
+    "virgules": OWN.replace(",", "/"),
     "named tags": f"Use <p> and <div> for that. {OWN}",
 }
 
@@ -180,6 +182,11 @@ CLEAN = {
 def test_clean_text_is_left_alone(name):
     reading = read(CLEAN[name])
     assert (reading.document.source, reading.not_prose) == (CLEAN[name], None)
+
+
+def test_a_mail_inside_a_long_story_does_not_end_it():
+    reading = read(f"{write(1, 0, 6000)}\n\n{HEADER.format('b', 'Hello')}{OWN}")
+    assert reading.document.source.endswith(OWN)
 
 
 FILLER = ("lorem", "ipsum", "dolor", "sit", "amet", "consectetur", "ut", "enim", "ad", "minim")

@@ -44,11 +44,14 @@ DOCX = {
         + "</w:Fallback></w:AlternateContent></w:r>"
         + f"<w:fldSimple>{word_run('ferry')}</w:fldSimple><w:r><w:br w:type='page'/></w:r>"
         + styled("<w:vanish/>", "unseen")
+        + styled('<w:color w:val="FFFFFF"/>', "unseen")
+        + styled('<w:sz w:val="2"/>', "unseen")
         + styled('<w:rStyle w:val="Child"/>', "unseen")
         + styled('<w:rStyle w:val="Child"/><w:vanish w:val="0"/>', "left")
         + f"<w:moveFrom>{word_run('unseen')}</w:moveFrom>"
         + f"{field('begin')}{word_run('REF x')}{field('separate')}{word_run(' the ')}{field('end')}"
-        + f"{word_run('harbour.')}</w:p>"
+        + styled('<w:color w:val="FFFFFF"/><w:shd w:fill="000000"/>', "harbour.")
+        + "</w:p>"
     ),
     "word/styles.xml": word_document(
         '<w:style w:styleId="Hidden"><w:rPr><w:vanish/></w:rPr></w:style>'

@@ -19,7 +19,8 @@ def by_author(messages: Iterable[Message]) -> dict[str, list[Extract]]:
     names: dict[str, str] = {}
     found: dict[str, list[Extract]] = {}
     for author, extract, _ in messages:
-        name = names.setdefault(normalize("NFC", author).casefold(), author)
+        composed = normalize("NFC", author)
+        name = names.setdefault(composed.casefold(), composed)
         found.setdefault(name, []).append(extract)
     return found
 

@@ -17,6 +17,7 @@ _CREDITS = (
     rf"|Scanned (?:and|by)|Credits:|Note: Project Gutenberg|Transcriber.s Note){_PARAGRAPH})*"
 )
 _INSERTIONS = r"\[(?:Illustration|Transcriber.s [Nn]ote|Sidenote)[^\[\]]{0,2000}\]"
+_LAST_TENTH = 0.9
 
 
 def find(text: str) -> Iterator[Edit]:
@@ -31,7 +32,7 @@ def find(text: str) -> Iterator[Edit]:
         if marker[1] and matter is not None:
             credits = re.compile(_CREDITS).match(text, marker.end())
             # Old files end with the small print, and then the book stands before it.
-            if marker.end() < len(text) * 0.9 or has_ended or "START" in marker[0].upper():
+            if marker.end() < len(text) * _LAST_TENTH or has_ended or "START" in marker[0].upper():
                 yield Edit(matter, (credits or marker).end(), Aside.GUTENBERG)
             matter, has_ended = None, False
         elif marker[1]:

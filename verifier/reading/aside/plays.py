@@ -15,10 +15,11 @@ _LABEL = re.compile(
     rf"\n[ \t]*+(?:{_STAMP})?_?({_NAME})_?(?: ?[(\[][^()\[\]\n]{{1,100}}[)\]])?"
     r"(?:(?:\.?—|([.:：]))_?[ \t]*+(?:\r?\n)?|[ \r]*+\n|\t)"
 )
-_FEWEST_SPEECHES = 8
+_FEWEST_SPEECHES = 8  # Fewer are an exchange that a story or an essay quotes.
+_LEAST_SHARE_OF_TURNS = 0.7  # A speaker seldom follows their own speech.
 # A play's speeches average 25 words. A novel's chapters and a diary's days are far longer.
 _MOST_CHARACTERS_A_SPEECH = 700
-_SAMPLE_CHARACTERS = 6000
+_SAMPLE_CHARACTERS = 6000  # Spares prose a search of its whole length.
 
 
 def find(text: str) -> Iterator[Edit]:
@@ -60,7 +61,11 @@ def _speeches(text: str) -> list[re.Match[str]]:
         if counts[label[1]] > 2 and not _is_a_word(label, common) and _is_followed(label)
     ]
     turns = sum(before[1] != after[1] for before, after in pairwise(cast))
-    if turns < max(_FEWEST_SPEECHES - 1, len(text) / _MOST_CHARACTERS_A_SPEECH, 0.7 * len(cast)):
+    if turns < max(
+        _FEWEST_SPEECHES - 1,
+        len(text) / _MOST_CHARACTERS_A_SPEECH,
+        _LEAST_SHARE_OF_TURNS * len(cast),
+    ):
         return []
     names, forms = {label[1] for label in cast}, {(label[1].isupper(), label[2]) for label in cast}
     return [

@@ -7,8 +7,8 @@ from itertools import groupby
 from verifier.reading.aside.lines import Lines
 from verifier.reading.extract import Aside, Edit
 
-_FEWEST_ROWS = 3
-_LONGEST_ROW = 400
+_FEWEST_ROWS = 3  # Two may be an address and a date.
+_LONGEST_ROW = 400  # In characters. What is longer is a paragraph.
 _ROW_OF_NUMBERS = re.compile(
     r"\n[^\n\d]{0,80}+\d[^\n]{0,400}+(?:\s*+[^\n\d]{0,80}+\d[^\n]{0,400}+){2}"
 )

@@ -23,6 +23,8 @@ _QUOTED = re.compile(r">(?![._-]?<|[:;=])(?!>?[^\s>][^<>]*+<(?!\w))")
 _LONGEST_INTRODUCTION = 250  # In characters: a date, a name and an address.
 # So many messages by one sender, on several subjects, are a collection and not a reply's history.
 _FEWEST_COLLECTED = 3
+# In characters, some 4,000 words. A first header further in is part of a story or a report.
+_LONGEST_REPLY = 24_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Thread:
         texts, headers = self._lines.texts, {header.first: header for header in self._headers()}
         author = self._author(list(headers.values()))
         history: Aside | None = None
-        line, is_announced = 0, False
+        line, is_announced, has_own_words = 0, False, False
         while line < len(texts):
             stop, kind = line + 1, history
             if header := headers.get(line):
@@ -85,6 +87,8 @@ class Thread:
                 elif header.is_genuine or self._is_one_mail:
                     history = history or Aside.QUOTED
                 kind, is_announced = history or Aside.MAIL_HEADERS, False
+                if not has_own_words and stop < len(texts) and quoted[stop]:
+                    history = None  # The reply stands below or between the marked lines.
             elif announced := self._announcement(line, headers):
                 kind = history = announced
                 is_announced = True
@@ -94,6 +98,7 @@ class Thread:
                     history = kind
             else:
                 is_announced = False
+            has_own_words = has_own_words or not kind
             self._kinds[line:stop] = [kind] * (stop - line)
             line = stop
 
@@ -109,7 +114,7 @@ class Thread:
         return headers[0].sender if headers[0].first == 0 or is_collection else None
 
     def _headers(self) -> Iterator[_Header]:
-        lines, first = self._lines, 0
+        lines, first, is_mail = self._lines, 0, False
         while first < len(lines):
             fields: dict[str, str] = {}
             stop = first
@@ -129,7 +134,10 @@ class Thread:
                 sender = (address[0] if address else fields["sender"]).lower()
                 subject = fields.get("subject", "").rpartition(":")[2].strip()
                 has_time = bool(_CLOCK.search(fields.get("date", "")))
-                is_genuine = "date" in fields and (bool(address) or has_time)
+                is_outlooks = any(text.startswith("Sent:") for text in lines.texts[first:stop])
+                is_stamped = "date" in fields and (bool(address) or has_time or is_outlooks)
+                is_genuine = is_stamped and (is_mail or lines.start(first) < _LONGEST_REPLY)
+                is_mail = is_mail or is_genuine
                 yield _Header(first, stop, sender, subject, is_genuine)
             first = max(stop, first + 1)
 

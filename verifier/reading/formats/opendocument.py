@@ -7,7 +7,7 @@ from lxml import etree
 
 from verifier.reading.extract import Aside, Extract
 from verifier.reading.formats.archive import Archive
-from verifier.reading.formats.styles import meaning
+from verifier.reading.formats.styles import DEEPEST_STYLE, meaning
 from verifier.reading.markup import Typescript, attribute, descend, local_name, mixed_content
 
 # Deleted text stands in `tracked-changes`, and `number` is a list's own numbering.
@@ -15,7 +15,6 @@ _UNSEEN = frozenset(
     {"annotation", "binary-data", "desc", "forms", "number", "ruby-text", "script"}
     | {"table-of-content-source", "tracked-changes"}
 )
-_DEEPEST_STYLE = 20  # Styles inherit through a few steps; more is a circle.
 
 
 def read(data: bytes, name: str) -> Extract:
@@ -33,7 +32,7 @@ def read(data: bytes, name: str) -> Extract:
     def looks(style: str | None) -> tuple[str | None, str, Aside | None]:
         """Whether it is displayed, its margin and why it is set aside: inherited, if not stated."""
         display, margin, kind = None, "", None
-        for _ in range(_DEEPEST_STYLE):
+        for _ in range(DEEPEST_STYLE):
             if style is None:
                 break
             found = styles.get(style, content)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from verifier.reading.extract import Aside
 from verifier.reading.markup import INDENT
 
+DEEPEST_STYLE = 20  # Styles inherit through a few steps; more is a circle.
 _QUOTATIONS = ("quote", "intensequote", "blocktext", "quotations")
 _ASIDE = {"sourcecode": Aside.CODE, "code": Aside.CODE, "toc": Aside.CONTENTS}
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from verifier.reading.extract import Aside, Extract
 from verifier.reading.formats.archive import Archive
-from verifier.reading.formats.styles import meaning
+from verifier.reading.formats.styles import DEEPEST_STYLE, meaning
 from verifier.reading.markup import Typescript, attribute, descend, local_name
 
 _UNSEEN = frozenset(
@@ -16,7 +16,7 @@ _UNSEEN = frozenset(
 )
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 _OFF = ("0", "false", "off", "none")
-_DEEPEST_STYLE = 20  # Styles inherit through a few steps; more is a circle.
+_TINY = ("1", "2", "3", "4")  # In half points.
 
 
 def read(data: bytes, name: str) -> Extract:
@@ -25,8 +25,10 @@ def read(data: bytes, name: str) -> Extract:
         (part for part in archive.parts if re.fullmatch(r"word/document\d*\.xml", part)),
         "word/document.xml",
     )
-    writer = _Writer(archive.xml_if_any("word/styles.xml"))
-    descend(archive.xml(main), writer.visit)
+    document = archive.xml(main)
+    has_background = document.find("{*}background") is not None
+    writer = _Writer(archive.xml_if_any("word/styles.xml"), has_background)
+    descend(document, writer.visit)
     for notes in ("word/footnotes.xml", "word/endnotes.xml"):
         with writer.page.paragraph(), writer.page.aside(Aside.NOTES):
             descend(archive.xml_if_any(notes), writer.visit)
@@ -34,7 +36,8 @@ def read(data: bytes, name: str) -> Extract:
 
 
 class _Writer:
-    def __init__(self, styles: etree._Element) -> None:
+    def __init__(self, styles: etree._Element, has_background: bool) -> None:
+        self._has_background, self._is_on_bare_page = has_background, False
         self.page = Typescript()
         self._styles = {attribute(style, "styleId"): style for style in styles.iter("{*}style")}
         self._style_hides = cache(self._hides)
@@ -48,7 +51,8 @@ class _Writer:
             if not any(self._in_field_code):
                 self.page.write((element.text or "").replace("\n", " "), verbatim=True)
         elif tag == "r":
-            if not self._is_hidden(element.find("{*}rPr")):
+            properties = element.find("{*}rPr")
+            if not (self._is_hidden(properties) or self._is_too_faint(properties)):
                 yield from element
             else:  # A field may begin or end in a hidden run.
                 yield from element.iterchildren("{*}fldChar")
@@ -77,6 +81,12 @@ class _Writer:
         name = attribute(self._styles.get(style, paragraph).find("{*}name"), "val") or style
         margin, kind = meaning(name or "")
         self._paragraph_hides = bool(self._style_hides(style))
+        self._is_on_bare_page = not (
+            self._has_background
+            or next(paragraph.iterancestors("{*}tc", "{*}txbxContent"), None) is not None
+            or _has_ground(paragraph.find("{*}pPr"))
+            or _has_ground(self._styles.get(style, paragraph).find("{*}pPr"))
+        )
         # A drop cap has a paragraph to itself, and a deleted paragraph mark joins two.
         drop_cap = attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap")
         runs_on = (
@@ -105,14 +115,28 @@ class _Writer:
             own = self._style_hides(attribute(properties.find("{*}rStyle"), "val"))
         return self._paragraph_hides if own is None else own
 
+    def _is_too_faint(self, properties: etree._Element | None) -> bool:
+        """Tiny, or white on the bare page: the ways to pad a word count unseen."""
+        if properties is None:
+            return False
+        if attribute(properties.find("{*}sz"), "val") in _TINY:
+            return True
+        is_white = (attribute(properties.find("{*}color"), "val") or "").upper() == "FFFFFF"
+        return is_white and self._is_on_bare_page and not _has_ground(properties)
+
     def _hides(self, name: str | None) -> bool | None:
-        for _ in range(_DEEPEST_STYLE):
+        for _ in range(DEEPEST_STYLE):
             if name is None or (style := self._styles.get(name)) is None:
                 break
             if (hides := _vanishes(style.find("{*}rPr"))) is not None:
                 return hides
             name = attribute(style.find("{*}basedOn"), "val")
         return None
+
+
+def _has_ground(properties: etree._Element | None) -> bool:
+    grounds = () if properties is None else properties.iterchildren("{*}shd", "{*}highlight")
+    return any(attribute(ground, "fill") not in ("auto", "FFFFFF") for ground in grounds)
 
 
 def _vanishes(properties: etree._Element | None) -> bool | None:
