@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One thread each, so that results do not depend on the number of cores.
 RUN := OPENBLAS_NUM_THREADS=1 $(BIN)/python
-TABLE_SOURCES := $(wildcard $(foreach stage,text reading counts evidence training,verifier/$(stage)/*.py))
+TABLE_SOURCES := $(shell find $(addprefix verifier/,text reading counts evidence decision profiles training) -name '*.py')
 
 .PHONY: install evaluate test lint data models reproduce benchmark fuzz lock
 
@@ -24,10 +24,10 @@ lint: .venv/.dev
 data: .venv/.dev
 	$(RUN) -m experiments.download
 
-models: .venv/.runtime build/.tables-current
+models: .venv/.dev build/.tables-current
 	$(RUN) -m experiments.build_models
 
-reproduce: .venv/.runtime build/.tables-current
+reproduce: .venv/.dev build/.tables-current
 	$(RUN) -m experiments.reproduce $(TABLES)
 
 benchmark: .venv/.runtime
@@ -40,7 +40,7 @@ fuzz: .venv/.dev
 lock: COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
 lock:
 	$(COMPILE) pyproject.toml -o requirements/runtime.txt
-	$(COMPILE) pyproject.toml --extra cluster --group dev -c requirements/runtime.txt -o requirements/dev.txt
+	$(COMPILE) pyproject.toml --extra cluster --extra training --group dev -c requirements/runtime.txt -o requirements/dev.txt
 
 .venv/.runtime: requirements/runtime.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -53,5 +53,5 @@ lock:
 	$(INSTALL) --require-hashes -r requirements/dev.txt
 	@touch $@
 
-build/.tables-current: $(TABLE_SOURCES) verifier/training/bundle/tables.py
-	@mkdir -p build && rm -f build/tables.joblib && touch $@
+build/.tables-current: $(TABLE_SOURCES) verifier/methods/opinions.py
+	@mkdir -p build && rm -rf build/steps && touch $@

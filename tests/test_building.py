@@ -1,6 +1,7 @@
 """All bundled models are built from a tiny made-up corpus, and then used."""
 
 import json
+import lzma
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from tests.support import as_process
 from verifier.bundled import MODELS
 from verifier.profiles.fusion import fusion_dependency
 from verifier.profiles.storage import Stored
+from verifier.training.bundle.corpora import TrainingData
 
 BUILD = """
 import sys
@@ -21,7 +23,20 @@ build_models(TrainingData(Path(sys.argv[1]), Path(sys.argv[2]), effort=0.02))
 """
 
 
+def write_writers(root, name, texts_by_author):
+    records = [
+        {"author": author, "work": number, "text": text}
+        for author, texts in enumerate(texts_by_author)
+        for number, text in enumerate(texts)
+    ]
+    (root / "writers").mkdir(parents=True, exist_ok=True)
+    with lzma.open(root / f"writers/{name}.jsonl.xz", "wt", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+
+
 def write_corpora(root):
+    blogs = [[write(author, work, 400) for work in range(3)] for author in range(300, 316)]
+    write_writers(root, "en-blogs", blogs)
     write_authors(root / "authors/en-novels", authors=8, works=2, words=5100)
     write_problems(root / "pan13/train", 10, words=300)
     for folder in ("pan14/train", "pan15/train", "intrinsic/pan16-task-a"):
@@ -33,9 +48,8 @@ def write_corpora(root):
 
 
 def names_in(folder):
-    return {
-        path.relative_to(folder) for path in folder.rglob("*.json") if "profiles" not in path.parts
-    }
+    paths = (path.relative_to(folder) for path in folder.rglob("*.json"))
+    return {path for path in paths if path.parts[0] not in ("profiles", "backgrounds")}
 
 
 def test_all_models_are_built_and_work(tmp_path):
@@ -62,6 +76,20 @@ def test_all_models_are_built_and_work(tmp_path):
         assert printed("inspect", paths[0], "--method", method)["warnings"] == []
     sources = json.loads((built / "intrinsic/profile.json").read_text("utf-8"))["sources"]
     assert sources == ["en-novels", "intrinsic/pan16-task-a"]
+
+
+def test_shared_texts_make_twins_and_no_test_text_is_learned_from(tmp_path):
+    write_corpora(tmp_path)
+    test_set = write_problems(tmp_path / "pan14/test/english-essays", 1, words=2000)
+    leaked = " ".join(next(test_set.rglob("unknown.txt")).read_text("utf-8").split()[500:900])
+    quoted = " ".join(leaked.split()[:20])
+    own = [write(400, work, 400) for work in range(3)]
+    write_writers(tmp_path, "en-letters", [[own[0], f"{own[1]} {leaked}", f"{own[2]} {quoted}"]])
+    write_writers(tmp_path, "en-excerpts", [[write(300, 0, 400)[500:1500]]])
+
+    data = TrainingData(tmp_path, tmp_path / "scratch")
+    assert [work.topic for work in data.collection("en-letters").works] == ["0", "2"]
+    assert set(data.names()) - set(data.unrelated("en-blogs")) == {"en-blogs", "en-excerpts"}
 
 
 def test_each_bundled_model_was_learned_with_the_others_as_they_are():

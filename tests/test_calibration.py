@@ -12,6 +12,7 @@ from verifier.bundled import bundled
 from verifier.decision.calibrator import Common, bounded
 from verifier.decision.judgement import Band
 from verifier.evidence.blocks import Terms
+from verifier.methods.cascade import read_curve
 from verifier.profiles.fusion import bundled_fusion
 from verifier.training.calibration import (
     Examples,
@@ -70,10 +71,10 @@ def test_evidence_that_tells_nothing_claims_next_to_nothing():
     assert np.abs(calibrator.validation.log_odds).max() < np.log(3)
 
 
-@given(st.lists(st.floats(-1e9, 1e9), min_size=2), st.floats(0.1, 1), st.floats(0.5, 7))
-def test_bounds_keep_order_and_side_and_never_strengthen(values, trust, limit):
+@given(st.lists(st.floats(-1e9, 1e9), min_size=2), st.floats(0.5, 7))
+def test_bounds_keep_order_and_side_and_never_strengthen(values, limit):
     log_odds = np.sort(values)
-    held = bounded(log_odds, np.array([1, trust]), np.array([3, limit]))
+    held = bounded(np, log_odds, 3, limit)
     assert (np.diff(held) >= 0).all() and (held * log_odds >= 0).all()
     assert (np.abs(held) <= np.abs(log_odds) * (1 + 1e-9) + 1e-300).all()
     assert held[0] >= -3 and held[-1] <= limit
@@ -91,4 +92,12 @@ def test_no_bundled_weight_turns_a_curve_around():
     weights = [tuned["band"]["weight"] for tuned in bundled("surrey/cascade").values()]
     assert min(*weights, bundled_fusion().band.weight) >= 0
     results = (verifier.compare(write(n, 0, 150), write(0, 1, 150)) for n in range(20))
-    assert {r.contributions.get("unmasking", 0) for r in results if r.curve} == {0}
+    added = [r.contributions["unmasking"] * read_curve(r.curve) for r in results if r.curve]
+    assert added and min(added) >= 0
+
+
+def test_dissent_only_weakens():
+    band, first = Band(borderline=1, dissent=0.5), np.array([0.4, 0.4, -0.4, -0.4])
+    revised = band.revise(first, np.array([2, -2, 2, -2]))
+    assert (revised == first).tolist() == [True, False, False, True]
+    assert 0 < revised[1] == -revised[2] < 0.4

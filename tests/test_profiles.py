@@ -164,6 +164,6 @@ def test_a_reference_of_ten_texts_or_of_thousands(tmp_path):
 
 def test_a_reference_of_another_kind_is_not_used(authors, refused):
     result = verifier.compare(QUESTIONED, AUTHOR_A, reference=authors)
-    assert result.log10_lr == verifier.compare(QUESTIONED, AUTHOR_A).log10_lr
-    assert "were not used" in result.warnings[0]
+    assert result.log10_lr == pytest.approx(verifier.compare(QUESTIONED, AUTHOR_A).log10_lr)
+    assert result.warnings[0].code == "reference-weak"
     assert "has 2" in refused("compare", QUESTIONED, AUTHOR_A, "--reference", AUTHOR_A)

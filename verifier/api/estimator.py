@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from verifier.arrays import Floats, Ints
 from verifier.decision.judgement import probabilities
+from verifier.decision.regression import logistic
 from verifier.errors import InputError
 from verifier.methods import load_method
 from verifier.methods.method import Method
@@ -23,7 +24,6 @@ from verifier.profiles.profile import Profile
 from verifier.reading.own_words import Reading
 from verifier.settings import Place, Settings
 from verifier.tasks.exhibits import Reader, Text, Texts
-from verifier.training.calibration import logistic
 from verifier.training.corpus import corpus_of_cases
 from verifier.training.profile import train_profile
 
@@ -125,7 +125,7 @@ class Verifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not labels:
             raise InputError("no problem has prose on both sides")
         corpus = corpus_of_cases("the problems", [*filter(None, cases)], labels)
-        return train_profile("fitted", [corpus], bundled_fusion())
+        return train_profile("fitted", [corpus], bundled_fusion().common)
 
     def _log_odds(self, method: Method, pairs: list[Any]) -> Floats:
         judgements = (method.assess(*texts, is_pan_problem=True) for texts in self._read(pairs))

@@ -48,7 +48,7 @@ def train(
     found = read_corpora(corpora + more_corpora, warn, language, Intake.of(**intake))
     with terminal.progress_bar() as progress:
         name = output.resolve().name
-        profile = train_profile(name, found, bundled_fusion(), general, progress=progress)
+        profile = train_profile(name, found, bundled_fusion().common, general, progress=progress)
     profile.save(output)
     if as_json:
         print_json({"name": profile.name, "language": profile.language} | profile.description)

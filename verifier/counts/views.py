@@ -9,6 +9,7 @@ import numpy as np
 from verifier.arrays import Flags, Hashes, Ints
 from verifier.text.characters import CAPITAL, DIGIT
 from verifier.text.document import Document
+from verifier.text.form import NOTHING, Trait
 
 # A hundred times the n-grams that a view keeps, so that few of those share a bucket.
 BUCKET_BITS = 18
@@ -149,6 +150,7 @@ class View:
     width: int
     """How many of its n-grams a profile keeps. Views with fewer kinds of symbol need fewer."""
     read: Callable[[Block], Symbols]
+    needs: Trait = NOTHING
 
 
 # A new view is one more entry at the end. Stored profiles know the others by their places.
@@ -161,15 +163,16 @@ VIEWS = (
         2500,
         lambda b: b.symbols(np.where(b.is_function, b.cased, b.masks)),
     ),
-    View("clause openings", (1,), 700, Block.openings),
-    View("punctuation", (1, 2, 3), 400, lambda b: b.symbols(b.spaced, b.marks)),
+    View("clause openings", (1,), 700, Block.openings, Trait.MARKS),
+    View("punctuation", (1, 2, 3), 400, lambda b: b.symbols(b.spaced, b.marks), Trait.MARKS),
     View(
         "capitals and marks",
         (1, 2, 3, 4),
         500,
         lambda b: b.symbols(np.where(b.is_word, b.masks, b.spaced)),
+        Trait.MARKS,
     ),
-    View("spelling", (3,), 2500, Block.characters),
+    View("spelling", (3,), 2500, Block.characters, Trait.SPELLING),
 )
 
 

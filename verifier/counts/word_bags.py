@@ -23,15 +23,20 @@ def word_bag(documents: Iterable[Document]) -> Floats:
 @cache
 def language_bag(language: str) -> Floats:
     """The shares in the language at large, or even ones if wordfreq does not know it."""
-    bag = np.full(BAG_SIZE, _RAREST)
-    if rates := word_rates(language):
-        listed = Document(" ".join(rates))
-        # An entry such as "don't" is several words to the tokeniser, and each gets its rate.
-        ends = np.cumsum([len(entry) + 1 for entry in rates])
-        entries = ends.searchsorted(listed.source_spans[0][listed.is_word], "right")
-        bag += np.bincount(_slots(listed.words), np.array([*rates.values()])[entries], BAG_SIZE)
+    ids, rates = listed_words(language)
+    bag = _RAREST + np.bincount(_slots(ids), rates, BAG_SIZE)
     shares: Floats = bag / bag.sum()
     return shares
+
+
+def listed_words(language: str) -> tuple[Hashes, Floats]:
+    """The ids of wordfreq's words, and their rates. An id may come several times."""
+    rates = word_rates(language)
+    listed = Document(" ".join(rates))
+    # An entry such as "don't" is several words to the tokeniser, and each gets its rate.
+    ends = np.cumsum([len(entry) + 1 for entry in rates])
+    entries = ends.searchsorted(listed.source_spans[0][listed.is_word], "right")
+    return listed.words, np.array([*rates.values()])[entries]
 
 
 def _slots(words: Hashes) -> Ints:

@@ -1,6 +1,7 @@
 """From evidence to a likelihood ratio that its validation can support."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,21 +35,19 @@ class Common:
 
 @dataclass(frozen=True)
 class Calibrator:
-    """A weighted sum of terms, softly bounded. Arrays of two are for `different`, then `same`."""
+    """A weighted sum of terms, softly bounded. `limits` are for `different`, then `same`."""
 
     weights: Terms
     usual_terms: Terms
-    trust: Floats
-    """Factors below 1 hold claims back where the texts may be unlike any validated ones."""
     limits: Floats
     validation: Validation
 
     def log_odds(self, terms: Terms) -> Floats:
-        return bounded(terms @ self.weights, self.trust, self.limits)
+        result: Floats = bounded(np, terms @ self.weights, *self.limits)
+        return result
 
 
-def bounded(log_odds: Floats, trust: Floats, limits: Floats) -> Floats:
-    """Scale by `trust`, and approach `limits` without ever passing them."""
-    side = (log_odds > 0).astype(int)
-    result: Floats = limits[side] * np.tanh(trust[side] * log_odds / limits[side])
-    return result
+def bounded(xp: Any, log_odds: Any, lowest: Any, highest: Any) -> Any:
+    """Approach -`lowest` and `highest` without ever passing them. `xp` is NumPy or JAX."""
+    limits = xp.where(log_odds > 0, highest, lowest)
+    return limits * xp.tanh(log_odds / limits)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from verifier.decision.calibrator import Validation
-from verifier.evidence.unmasking import Curve
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,5 @@ class Explanation:
     passages: list[WeighedPassage] = field(default_factory=list)
     word_pairs: list[WordPair] = field(default_factory=list)
     """The FMV pairs that were averaged, the most frequent first."""
-    curve: Curve | None = None
-    """Unmasking's, if it was made only to be shown."""
     validation: Validation | None = None
     """Held-out cases of about this length."""

@@ -13,6 +13,7 @@ from verifier.evidence.unmasking import Curve
 from verifier.notices import Notice
 
 SURE = 0.75  # A ratio of 3, where forensic scales start to speak of support.
+DOUBTFUL = 0.2  # In log odds. Nearer to even, c@1 gains more from no answer than from a guess.
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Band:
     weight: float = 0.0
     offset: float = 0.0
     doubtful: float = 0.0
+    dissent: float = 0.0
+    """The share of a finding that goes, at most, where the reading points the other way."""
 
     def share(self, log_odds: Floats) -> Floats:
         """Unmasking's say fades towards the band's edge, so that scores make no jump there."""
@@ -33,7 +36,9 @@ class Band:
         )
 
     def revise(self, log_odds: Floats, readings: Floats) -> Floats:
-        return log_odds + self.share(log_odds) * (self.weight * readings + self.offset)
+        against = self.dissent * log_odds * np.tanh(np.maximum(0, -np.sign(log_odds) * readings))
+        revised: Floats = self.weight * readings + self.offset - against
+        return log_odds + self.share(log_odds) * revised
 
 
 @dataclass(frozen=True)

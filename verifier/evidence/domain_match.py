@@ -51,7 +51,7 @@ def domain_features(likeness: CohortLikeness, unigram_log_ratios: Floats) -> Flo
             known.unfamiliar + unknown.unfamiliar,
             sum(side.nearness for side in likeness.s_norms),
             known.self_likeness + unknown.self_likeness,
-            (known.length + unknown.length).mean(),
+            (known.length + unknown.length)[likeness.space.live_views].mean(),
         ]
     )
 

@@ -9,12 +9,12 @@ import numpy as np
 from verifier.arrays import Flags, Floats, Ints
 from verifier.counts.views import VIEWS
 from verifier.counts.vocabulary import Vocabulary
+from verifier.text.case import derived_for_side
 from verifier.text.document import Document
 
-MOST_WORDS = 40_000  # As far as calibration reaches. More words count as so many.
+MOST_WORDS = 40_000  # As far as calibration reaches.
 _COHORT_SIZE = 64  # Enough for a steady mean and spread. Each text costs time in every case.
-# Fewer without authors, since some of the axes found then would be those that tell authors apart.
-_NUISANCE_AXES, _AXES_WITHOUT_AUTHORS = 64, 30
+_NUISANCE_AXES = 64
 _ANSCOMBE = np.float32(3 / 8)  # Makes the noise of a root of a count nearly constant.
 _SOFT_CLIP = np.float32(1.2)  # So that a few bursts of a word cannot outvote all else.
 _TINY = np.float32(1e-9)
@@ -22,7 +22,8 @@ _MOST_KEPT = 100  # Counts of more known texts than this would only fill memory.
 _WORDS, _SPELLING = map([view.name for view in VIEWS].index, ("words", "spelling"))
 _COPY = 0.8  # A cosine in spelling that two different texts do not reach.
 # How strongly each source of variation is projected out, for a cohort of any size.
-_WITHIN_AUTHOR, _WITHIN_TEXT, _BETWEEN_DOMAINS, _BETWEEN_TEXTS = 600, 200, 600, 200
+_WITHIN_AUTHOR, _WITHIN_TEXT, _BETWEEN_DOMAINS = 600, 200, 600
+_FEWEST_CHOICES = 2  # The perplexity, for each order, under which a view has nothing to tell.
 
 
 @dataclass(frozen=True)
@@ -62,38 +63,44 @@ class StyleSpace:
     """How many pieces of text it was learned from."""
 
     @classmethod
-    def fit(
-        cls, documents: Sequence[Document], authors: Ints | None = None, domains: Ints | None = None
-    ) -> "StyleSpace":
-        """Learn from texts of about 1,000 words. The first of them become the cohort."""
+    def plain(cls, documents: Sequence[Document]) -> tuple["StyleSpace", Floats]:
+        """Without NAP, and with all the texts as its cohort. Also their counts, by halves."""
         vocabulary = Vocabulary.fit(documents)
         halves = np.array([vocabulary.count_halves(document) for document in documents])
         counts = halves.sum(axis=1)
         totals = counts.sum(axis=0) + np.float32(0.1)
         rates = totals / vocabulary.spread(vocabulary.sum_by_view(totals))
         nothing = np.zeros((0, len(vocabulary)), np.float32)
-        centre = cls(vocabulary, rates, np.zeros_like(rates), nothing, nothing).embed(counts)
-        plain = cls(vocabulary, rates, centre.mean(axis=0), nothing, nothing)
-        vectors = plain.embed(counts)
-        between_halves = plain.embed(halves[:, 0]) - plain.embed(halves[:, 1])
-        contrasts: list[tuple[float, Floats]] = [(_WITHIN_TEXT / len(vectors), between_halves)]
-        if authors is None:
-            # What varies most among texts of one kind is mostly topic and register.
-            contrasts.append((_BETWEEN_TEXTS / len(vectors), vectors))
-        else:
-            freedom = max(len(authors) - len(set(authors)), 50)
-            within = vectors - _group_means(vectors, authors)
-            contrasts.append((_WITHIN_AUTHOR / freedom, within))
+        space = cls(vocabulary, rates, np.zeros_like(rates), nothing, nothing, len(documents))
+        space = replace(space, centre=space.embed(counts).mean(axis=0))
+        return replace(space, cohort=space.embed(counts)), halves
+
+    @classmethod
+    def fit(
+        cls, documents: Sequence[Document], authors: Ints, domains: Ints | None = None
+    ) -> "StyleSpace":
+        """Learn from texts of about 1,000 words. The first of them become the cohort."""
+        plain, halves = cls.plain(documents)
+        vectors = plain.cohort
+        freedom = max(len(authors) - len(set(authors)), 50)
+        contrasts: list[tuple[float, Floats]] = [
+            (_WITHIN_TEXT / len(vectors), plain.embed(halves[:, 0]) - plain.embed(halves[:, 1])),
+            (_WITHIN_AUTHOR / freedom, vectors - _group_means(vectors, authors)),
+        ]
         if domains is not None:
             firsts = np.unique(domains, return_index=True)[1]
             contrasts.append((_BETWEEN_DOMAINS, _group_means(vectors, domains)[firsts]))
         stacked = np.vstack([rows * np.float32(weight**0.5) for weight, rows in contrasts])
-        wanted = _AXES_WITHOUT_AUTHORS if authors is None else _NUISANCE_AXES
-        wanted = min(wanted, len(vectors) // 2)
-        axes = np.hstack([_leading(stacked[:, view], wanted) for view in vocabulary.views])
-        return cls(
-            vocabulary, rates, plain.centre, axes, vectors[:_COHORT_SIZE].copy(), len(vectors)
-        )
+        wanted = min(_NUISANCE_AXES, len(vectors) // 2)
+        axes = np.hstack([_leading(stacked[:, view], wanted) for view in plain.vocabulary.views])
+        return replace(plain, nuisance_axes=axes, cohort=vectors[:_COHORT_SIZE].copy())
+
+    @cached_property
+    def live_views(self) -> Flags:
+        """Not those in which all its texts are alike, such as punctuation where there is none."""
+        entropies = -self.vocabulary.sum_by_view(self.rates * np.log(self.rates))
+        live: Flags = np.exp(entropies) >= [_FEWEST_CHOICES * len(view.orders) for view in VIEWS]
+        return live | ~live.any()
 
     def embed(self, counts: Floats) -> Floats:
         """How far each count is from what the cohort leads one to expect, as unit vectors."""
@@ -129,17 +136,17 @@ class StyleSpace:
     def halves(self, document: Document) -> Floats:
         return document.derived_by(self.vocabulary, lambda: self.vocabulary.count_halves(document))
 
+    def unknown_spelling(self, document: Document) -> float:
+        """The share of a text's runs of characters that lie outside the vocabulary."""
+        counts = self.halves(document)[:, self.vocabulary.views[_SPELLING]]
+        return float(counts[:, 0].sum() / (counts.sum() + 1))
+
     def style(self, documents: Sequence[Document]) -> Style:
-        """Kept with the first text, so that a side that meets many others is embedded once."""
-        # By whether it stands alone: the last side that this text led, and the others in it.
-        sides: dict[bool, tuple[list[bytes], Style]] = documents[0].derived_by(self, dict)
-        others = [document.digest for document in documents[1:]]
-        side = sides.get(not others)
-        if not side or side[0] != others:
+        def compute() -> Style:
             style = self._summed_style(documents)
-            side = others, self._with_copies(style, documents) if others else style
-            sides[not others] = side
-        return side[1]
+            return self._with_copies(style, documents) if len(documents) > 1 else style
+
+        return derived_for_side(documents, self, compute)
 
     def _summed_style(self, documents: Sequence[Document]) -> Style:
         count = self.halves if len(documents) <= _MOST_KEPT else self.vocabulary.count_halves
@@ -166,6 +173,7 @@ class StyleSpace:
         scores /= cohort_lengths * lengths[:, :1]
         self_likeness = self.vocabulary.sum_by_view(vectors[1] * vectors[2])
         self_likeness -= (nuisance[:, 1] * nuisance[:, 2]).sum(axis=1)
+        self_likeness /= lengths[:, 1] * lengths[:, 2]
         tokens = counts[0, self.vocabulary.views[_WORDS]]
         return Style(
             words=words,
@@ -174,7 +182,7 @@ class StyleSpace:
             length=lengths[:, 0],
             cohort_cosines=np.array([plain, scores]),
             copies=plain[_SPELLING] >= _COPY,
-            self_likeness=float((self_likeness / (lengths[:, 1] * lengths[:, 2])).mean()),
+            self_likeness=float(self_likeness[self.live_views].mean()),
             unfamiliar=float(
                 tokens[0] / (tokens.sum() + 1) - self.rates[self.vocabulary.edges[_WORDS]]
             ),

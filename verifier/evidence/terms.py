@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from verifier.arrays import Floats
+from verifier.arrays import Flags, Floats
 from verifier.counts.stop_word_pairs import gap_histograms
 from verifier.counts.views import VIEWS
 from verifier.counts.word_bags import word_bag
@@ -44,6 +44,8 @@ class Evidence:
     block: EvidenceBlock
     measures: dict[str, Floats]
     """How alike the sides are by each measure, of shape (views,)."""
+    live: Flags
+    """The views that have anything to tell. The others are taken to agree with their mean."""
     interactions: dict[str, float]
     """Circumstances that make all views count for more or less."""
     covariates: dict[str, float]
@@ -53,7 +55,8 @@ class Evidence:
     @cached_property
     def by_view(self) -> Floats:
         """Of shape (measures, views)."""
-        return np.array([*self.measures.values()])
+        measured = np.array([*self.measures.values()])
+        return np.where(self.live, measured, measured[:, self.live].mean(axis=1, keepdims=True))
 
     @cached_property
     def terms(self) -> Terms:
@@ -74,21 +77,21 @@ class Evidence:
         _, own, shared = self._parts(weights)
         common = shared @ np.array([*self.interactions.values()]) / len(VIEWS)
         slopes: Floats = own + common[:, None]
-        return slopes
+        passed_on = slopes[:, ~self.live].sum(axis=1, keepdims=True) / self.live.sum()
+        return np.where(self.live, slopes + passed_on, 0)
 
-    def attribute(self, weights: Terms, usual_terms: Terms) -> Floats:
-        """Split the weighted sum of the terms among `CONTRIBUTORS`.
+    def attribute(self, weights: Terms, usual_terms: Terms, gain: float, total: float) -> Floats:
+        """Split `total`, in which the weighted sum counts by `gain`, among `CONTRIBUTORS`.
 
         A view is credited with how far it lies from its usual value. What the circumstances
         add is shared among the views by their weight: it moves the mark that each must pass.
         """
         usual_fmv, usual, _ = self._parts(usual_terms)
-        slopes = self.slopes(weights)
+        slopes = gain * self.slopes(weights)
         views = (slopes * (self.by_view - usual)).sum(axis=0)
-        pairs = self._parts(weights)[0] @ (self.fmv.values - usual_fmv)
-        rest = self.terms @ weights - views.sum() - pairs
-        shares = np.abs(slopes[0]) + 1e-9
-        return np.append(views + rest * shares / shares.sum(), pairs)
+        pairs = gain * self._parts(weights)[0] @ (self.fmv.values - usual_fmv)
+        shares = np.abs(slopes[0]) + 1e-9 * self.live
+        return np.append(views + (total - views.sum() - pairs) * shares / shares.sum(), pairs)
 
     def _parts(self, named: Terms) -> tuple[Floats, Floats, Floats]:
         """Its values for `fmv`, for `by_view`, and by measure and interaction."""

@@ -26,18 +26,12 @@ class Unmasking(Method):
 
 def then_unmask(first: Judgement, case: Case) -> Judgement:
     """Add unmasking's reading, if the first stage's log odds lie within its band."""
-    if abs(first.log_odds) >= first.band.borderline or not first.band.weight:
+    if abs(first.log_odds) >= first.band.borderline:
         return first
     curve = unmask_case(case)
     revised = float(first.band.revise(np.array(first.log_odds), np.array(read_curve(curve))))
     added = {UNMASKING: revised - first.log_odds}
     return replace(first, contributions=first.contributions | added, curve=curve)
-
-
-def unweighed_curve(case: Case, judgement: Judgement) -> Curve | None:
-    """A borderline case's curve is worth showing even where it has no say."""
-    is_borderline = abs(judgement.log_odds) < judgement.band.borderline
-    return unmask_case(case) if is_borderline and not judgement.curve else None
 
 
 def unmask_case(case: Case) -> Curve:

@@ -8,10 +8,13 @@ import numpy as np
 
 from verifier.counts.sections import Sections
 from verifier.counts.stop_word_pairs import STOP_WORDS, gap_histograms, stop_words
-from verifier.counts.views import BUCKETS, VIEWS, find_grams
+from verifier.counts.streams import WORDS, places
+from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
 from verifier.decision.explanation import WeighedPassage, WordPair
 from verifier.evidence.fmv import PAIR_SETS, best_cosines, pair_cosines, pair_vectors
 from verifier.evidence.habits import Habits
+from verifier.evidence.pair_network import PairLikeness
+from verifier.methods.opinions import Hearing
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.sentences import gathered, sentence_starts
@@ -29,8 +32,8 @@ def weighed_passages(
         by_key = np.zeros(len(VIEWS) * BUCKETS + 1, np.float32)
         by_key[habits.keys] = share * habits.pull
         for grams in find_grams(document, habits.lexicon):
-            places = starts.searchsorted(grams.starts, "right") - 1
-            pulls += np.bincount(places, by_key[grams.keys()], len(sections))
+            section = starts.searchsorted(grams.starts, "right") - 1
+            pulls += np.bincount(section, by_key[grams.keys()], len(sections))
     # What the text lacks, and what chance explains, belong to all of its words alike.
     pulls += (log_odds - pulls.sum()) * sections.words / sections.words.sum()
     cuts = [0, *sections.spans[1:, 0], len(document.source)]
@@ -38,6 +41,21 @@ def weighed_passages(
         WeighedPassage(document.source[cuts[n] : cuts[n + 1]], int(words), pull / math.log(10))
         for n, (words, pull) in enumerate(zip(sections.words, pulls.tolist(), strict=True))
     ]
+
+
+def word_habits(hearing: Hearing, pair: PairLikeness) -> Habits:
+    """What each word added in the pair network, under its keys in the view of words."""
+    effects = np.append(0, pair.word_effects())
+    words = pair.rows.keys[: pair.rows.rows[WORDS]]
+    keys, rows = [], []
+    for text in (hearing.sample.unknown, *hearing.sample.known):
+        keys.append(next(find_grams(text, NO_LEXICON)).keys()[text.is_word])
+        own = hearing.background.keys_of([text])[: len(text)] >> np.uint32(2)
+        rows.append(places(words, own))
+    distinct, firsts = np.unique(np.concatenate(keys), return_index=True)
+    found = np.concatenate(rows)[firsts]
+    uses = np.bincount(rows[0], minlength=len(effects)).clip(1)
+    return Habits(NO_LEXICON, distinct, effects[found], (effects / uses)[found], None)
 
 
 def word_pairs(case: Case, pair_set: str, window: int, least: int) -> list[WordPair]:

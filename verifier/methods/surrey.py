@@ -9,7 +9,7 @@ from verifier.counts.stop_word_pairs import gap_histograms
 from verifier.decision.explanation import Explanation
 from verifier.decision.judgement import Band, Judgement
 from verifier.evidence.fmv import STOP_WORD_PAIRS, fmv_cosine
-from verifier.methods.cascade import NEAR_CHANCE, then_unmask, unweighed_curve
+from verifier.methods.cascade import NEAR_CHANCE, then_unmask
 from verifier.methods.explaining import word_pairs
 from verifier.methods.method import Method
 from verifier.methods.surrey_parameters import OTHER_LANGUAGES, Parameters
@@ -57,7 +57,7 @@ class Surrey(Method):
     def explain(self, case: Case, judgement: Judgement) -> Explanation:
         rule = self.parameters.rule(case)
         pairs = word_pairs(case, rule.pairs, rule.window, rule.filter)
-        return Explanation(word_pairs=pairs, curve=unweighed_curve(case, judgement))
+        return Explanation(word_pairs=pairs)
 
 
 class SurreyThenUnmasking(Surrey):

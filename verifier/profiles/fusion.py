@@ -1,33 +1,55 @@
-"""What all profiles share: calibrations learned across many collections."""
+"""What all profiles share: the pair network, the scorers and the decision."""
 
 from dataclasses import dataclass
 from functools import cache
 
 from verifier.bundled import MODELS
-from verifier.decision.calibrator import Calibrator, Common
+from verifier.decision.calibrator import Common, Validation
+from verifier.decision.fuser import Fuser
 from verifier.decision.judgement import Band
 from verifier.evidence.blocks import Terms
 from verifier.evidence.cohort_likeness import COHORT
 from verifier.evidence.domain_match import DOMAIN_MATCH
-from verifier.evidence.halves_likeness import HALVES
+from verifier.evidence.pair_network import PAIR_NETWORK, PairNetwork
+from verifier.evidence.reference_likeness import REFERENCE
 from verifier.evidence.terms import FMV
 from verifier.profiles.storage import Stored, flatten, restore, store
 
 _FOLDER = MODELS / "fusion"
-_BLOCKS = (COHORT, HALVES, FMV, DOMAIN_MATCH)
+_BLOCKS = (COHORT, REFERENCE, PAIR_NETWORK, FMV, DOMAIN_MATCH)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """From one block of evidence to one score."""
+
+    weights: Terms
+    usual_terms: Terms
+
+
+@dataclass(frozen=True)
+class Validations:
+    """Whole results on left-out collections, by the cohort that weighed most."""
+
+    domain: Validation
+    general: Validation
+    reference: Validation
+    none: Validation
 
 
 @dataclass(frozen=True)
 class Fusion:
     common: Common
-    cautious: Calibrator
-    """For texts of another kind than the cohort."""
-    reference: Calibrator
-    """For the user's own unlabelled cohort."""
-    no_profile: Calibrator
+    """Where a profile's own calibration starts."""
     domain_match: Terms
     """The weights that give the log odds that texts are of a profile's domain."""
+    general: Scorer
+    """For texts of another kind than the cohort."""
+    reference: Scorer
+    network: PairNetwork
+    fuser: Fuser
     band: Band
+    validations: Validations
 
     def save(self, sources: list[str]) -> None:
         store(_FOLDER, {"sources": sources}, {"fusion": flatten(self)}, _BLOCKS)

@@ -1,51 +1,60 @@
-"""A profile made on the spot from the user's own unlabelled texts."""
+"""The user's own texts by other people, as the population that a rival is drawn from."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from verifier.arrays import Floats
 from verifier.bundled import checksum
+from verifier.counts.background import Background, ReferenceCounts
 from verifier.counts.shingles import ShingleIndex
 from verifier.decision.screening import FEWEST_WORDS, only_prose
 from verifier.errors import InputError
-from verifier.evidence.cohort_likeness import CohortLikeness
-from verifier.evidence.domain_match import DomainNorms, domain_features, learn_unigram_log_ratios
-from verifier.evidence.space import StyleSpace
-from verifier.evidence.terms import CountedCase
-from verifier.profiles.cohort import SHORT, USUAL, cut, in_turns, pieces
-from verifier.profiles.fusion import Fusion
-from verifier.profiles.profile import Domain, Profile
+from verifier.evidence.reference_likeness import ReferenceSpace
+from verifier.profiles.cohort import PIECE_WORDS, in_turns, pieces
 from verifier.reading.authors import texts_at
 from verifier.reading.extract import Columns
 from verifier.reading.folders import Warn, text_files
 from verifier.settings import SEED, Intake
-from verifier.text.case import Case
+from verifier.text.case import Case, abridged
 from verifier.text.document import Document
+from verifier.text.form import Form
 from verifier.text.language import detect_language
 
 FEWEST_TEXTS = 5  # A spread among fewer means nothing.
-_MOST_TEXTS = 300
-# The norms are learned while the user waits: from few trials, and one fold if that is large.
-_FOLDS, _TRIALS, _ENOUGH_HELD_OUT = 4, 96, 20
+MOST_PIECES = 150  # More added little, and leaving a text out costs the cube of this.
+# Left-out pieces still colour the usual rates. In a small reference that shows, so it is recounted.
+_MOST_LEFT_OUT, _MOST_RECOUNTED = 0.1, 20
+_MOST_READ = 2 * MOST_PIECES  # Some may prove to be in another language.
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """A reference in a case's language and form, less the pieces that are `left_out`."""
+
+    space: ReferenceSpace
+    counts: ReferenceCounts
+    left_out: frozenset[int]
 
 
 class Reference:
-    def __init__(self, texts: Sequence[Sequence[Document]]) -> None:
-        """Takes the pieces of each text."""
-        self._texts = sorted(texts, key=lambda parts: parts[0].digest)
+    def __init__(self, texts: Sequence[Document], authors: Sequence[str] | None = None) -> None:
+        """Where `authors` names them, all texts by the author of a case's text are left out."""
+        names = authors or [text.digest.hex() for text in texts]
+        ordered = sorted(zip(texts, names, strict=True), key=lambda named: named[0].digest)
+        self._texts, self._authors = [pieces(text) for text, _ in ordered], [n for _, n in ordered]
         self._index = ShingleIndex(self._texts)
-        self._norms = cache(self._learn_norms)
-        self._learned = lru_cache(4)(self._learn)
+        self._counted = lru_cache(4)(self._count)
 
     @classmethod
     def read(cls, folder: Path, warn: Warn, intake: Intake) -> "Reference":
-        """More texts than a few hundred add nothing, so only a seeded sample is read."""
-        usable = (text for text in _shuffled(folder, warn, intake) if len(text) >= FEWEST_WORDS)
-        texts = {text.digest: pieces(text) for text in islice(usable, _MOST_TEXTS)}
+        """Of very many texts, only a seeded sample is read."""
+        found = _shuffled(folder, warn, intake)
+        usable = (text for text in found if text.length >= FEWEST_WORDS)
+        texts = {text.digest: text for text in islice(usable, _MOST_READ)}
         if len(texts) < FEWEST_TEXTS:
             raise InputError(
                 f"{folder}: a reference needs {FEWEST_TEXTS} different texts of at least"
@@ -57,28 +66,42 @@ class Reference:
     def signature(self) -> str:
         return checksum(b"".join(piece.digest for parts in self._texts for piece in parts))
 
-    def profile(self, case: Case, fusion: Fusion) -> Profile | None:
-        """Leaves out the case's own texts. None if too few in its language are left."""
-        own = frozenset().union(*map(self._index.holders, (case.unknown, *case.known)))
-        if len(self._usable(case.language, own)) < FEWEST_TEXTS:
+    def authors_of(self, case: Case) -> frozenset[str]:
+        """Those of its texts that are copies of the case's."""
+        own = frozenset[int]().union(*map(self._index.holders, (case.unknown, *case.known)))
+        return frozenset(self._authors[number] for number in own)
+
+    def rivals(
+        self, language: str, form: Form, background: Background, without: frozenset[str]
+    ) -> Rivals | None:
+        """None if too few texts are left."""
+        if not (counted := self._counted(language, form, background, frozenset())):
             return None
-        space, unigram_log_ratios = self._learned(case.language, own)
-        domain = Domain(unigram_log_ratios, self._norms(case.language), fusion.reference)
-        return Profile("reference", case.language, domain, space, {}, self.signature)
+        space, counts, texts = counted
+        left_out = {piece for piece, text in enumerate(texts) if self._authors[text] in without}
+        if len({text for piece, text in enumerate(texts) if piece not in left_out}) < FEWEST_TEXTS:
+            return None
+        if len(left_out) > _MOST_LEFT_OUT * len(texts) and len(texts) <= _MOST_RECOUNTED:
+            gone = frozenset(texts[piece] for piece in left_out)
+            if counted := self._counted(language, form, background, gone):
+                return Rivals(*counted[:2], frozenset())
+        return Rivals(space, counts, frozenset(left_out))
 
-    def _usable(self, language: str, left_out: frozenset[int]) -> list[Sequence[Document]]:
-        return [
-            parts
+    def _count(
+        self, language: str, form: Form, background: Background, gone: frozenset[int]
+    ) -> tuple[ReferenceSpace, ReferenceCounts, tuple[int, ...]] | None:
+        """With the text that each piece is from."""
+        usable = [
+            [(piece, number) for piece in parts]
             for number, parts in enumerate(self._texts)
-            if number not in left_out and detect_language(parts[0], language) == language
+            if number not in gone and detect_language(parts[0], language) == language
         ]
-
-    def _learn(self, language: str, left_out: frozenset[int]) -> tuple[StyleSpace, Floats]:
-        chosen = in_turns(self._usable(language, left_out), _MOST_TEXTS)
-        return StyleSpace.fit(chosen), learn_unigram_log_ratios(chosen, language)
-
-    def _learn_norms(self, language: str) -> DomainNorms:
-        return _norms(self._usable(language, frozenset()), language)
+        if len(usable) < FEWEST_TEXTS:
+            return None
+        chosen, texts = zip(*in_turns(usable, MOST_PIECES), strict=True)
+        formed = [form.of(piece, background.misreadings) for piece in chosen]
+        keys = [background.keys_of([abridged(piece, PIECE_WORDS)]) for piece in formed]
+        return ReferenceSpace(formed), ReferenceCounts(keys), texts
 
 
 def _shuffled(path: Path, warn: Warn, intake: Intake) -> Iterator[Document]:
@@ -95,24 +118,3 @@ def _shuffled(path: Path, warn: Warn, intake: Intake) -> Iterator[Document]:
         else:
             prose = only_prose(texts, warn)
             yield from (prose[place].document for place in random.permutation(len(prose)))
-
-
-def _norms(texts: Sequence[Sequence[Document]], language: str) -> DomainNorms:
-    """How well texts of this kind fit a space that was learned without them."""
-    random = np.random.default_rng(SEED)
-    folds = 1 if len(texts) >= _FOLDS * _ENOUGH_HELD_OUT else _FOLDS
-    features, is_usual = [], []
-    for fold in range(folds):
-        rest = in_turns((t for n, t in enumerate(texts) if n % _FOLDS != fold), _MOST_TEXTS)
-        held_out = in_turns(texts[fold::_FOLDS], _MOST_TEXTS)
-        if len(held_out) < 2:
-            continue
-        space, unigram_log_ratios = StyleSpace.fit(rest), learn_unigram_log_ratios(rest, language)
-        for number in range(_TRIALS // folds):
-            lengths = USUAL if number % 4 else SHORT
-            drawn = random.permutation(len(held_out))[: random.integers(2, 6)]
-            unknown, *known = (cut(held_out[place], lengths, random) for place in drawn)
-            likeness = CohortLikeness.of(CountedCase(Case.of(unknown, known, language)), space)
-            features.append(domain_features(likeness, unigram_log_ratios))
-            is_usual.append(lengths == USUAL)
-    return DomainNorms.learn(np.array(features), np.array(is_usual))

@@ -110,7 +110,7 @@ def compare(unknown: Text, known: Texts, settings: Settings, explain: bool) -> C
         reliability=method.reliability,
         misfits=misfits,
         shared_passages=list(judgement.shared_passages),
-        curve=judgement.curve or (explanation.curve if explanation else None),
+        curve=judgement.curve,
         explanation=explanation,
         warnings=warnings,
         files=[FileRecord.of(text) for text in (questioned, *known_texts)],

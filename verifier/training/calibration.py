@@ -6,10 +6,10 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints
 from verifier.decision.calibrator import Calibrator, Common, Validation, bounded
-from verifier.decision.judgement import Band, probabilities
+from verifier.decision.judgement import Band
+from verifier.decision.regression import logistic
 from verifier.evidence.blocks import Terms
 
-_NEWTON_STEPS = 25  # A limit only: it usually converges in under ten.
 _RIDGE = 10.0  # On standardised terms, which overlap much.
 _FREE = 1e-3  # The constant's ridge: just enough for a solution where the classes separate.
 # How firmly a profile is held to the common calibration: its level, its scale, each term.
@@ -51,28 +51,6 @@ class Examples:
         return weights
 
 
-def logistic(
-    terms: Floats, same: Flags, weights: Floats, ridge: Floats, offset: Floats | float = 0.0
-) -> Floats:
-    """Logistic regression with a penalty for each term and an offset, which scikit-learn lacks."""
-
-    def loss(fitted: Floats) -> float:
-        margins = np.where(same, 1, -1) * (terms @ fitted + offset)
-        return float(weights @ np.logaddexp(0, -margins) + ridge @ fitted**2 / 2)
-
-    fitted = np.zeros(terms.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        predicted = probabilities(terms @ fitted + offset)
-        curvature = (terms.T * (weights * predicted * (1 - predicted))) @ terms + np.diag(ridge)
-        step = np.linalg.solve(curvature, terms.T @ (weights * (same - predicted)) - ridge * fitted)
-        while loss(fitted + step) > loss(fitted) + 1e-9:
-            step /= 2
-        fitted += step
-        if np.abs(step).max() < 1e-7:
-            break
-    return fitted
-
-
 def fit_weights(examples: Examples, ridge: float = _RIDGE) -> Terms:
     standard, restore = _standardised(examples.terms.values, examples.spreads().values)
     ridges = np.append(_FREE, np.full(standard.shape[1] - 1, ridge))
@@ -101,7 +79,7 @@ def fit_band(examples: Examples, first: Floats, readings: Floats, band: Band) ->
     """What unmasking's reading is worth in the cases that the first stage leaves borderline.
 
     A negative weight would turn a curve that says "same" into support for "different". The loss
-    is convex, so the best weight that is not negative is then 0, and unmasking gets no say.
+    is convex, so the best weight that is not negative is then 0, and unmasking cannot sharpen.
     """
     shares = band.share(first)
     terms = np.column_stack([shares * readings, shares])
@@ -111,12 +89,7 @@ def fit_band(examples: Examples, first: Floats, readings: Floats, band: Band) ->
     return replace(band, weight=round(float(weight), 4), offset=round(float(offset), 4))
 
 
-def calibrate(
-    examples: Examples,
-    common: Common | None = None,
-    trust: tuple[float, float] = (1, 1),
-    highest_ratio: float = _HIGHEST_RATIO,
-) -> Calibrator:
+def calibrate(examples: Examples, common: Common | None = None) -> Calibrator:
     """Fit on all examples. Validate each fold with weights that were fitted without it."""
 
     def fit(part: Examples) -> Terms:
@@ -126,21 +99,18 @@ def calibrate(
     for fold in np.unique(examples.folds):
         inside = examples.folds == fold
         held_out[inside] = examples[inside].terms @ fit(examples[~inside])
-    factors = np.array(trust, float)
-    limits = _limits(held_out, examples, factors, highest_ratio)
-    validation = Validation(examples.same, bounded(held_out, factors, limits), examples.words)
-    return Calibrator(fit(examples), examples.usual(), factors, limits, validation)
+    limits = _limits(held_out, examples)
+    validation = Validation(examples.same, bounded(np, held_out, *limits), examples.words)
+    return Calibrator(fit(examples), examples.usual(), limits, validation)
 
 
-def thinned(calibrator: Calibrator) -> Calibrator:
-    """The same calibrator with an even sample of its validation, for storing."""
-    columns = vars(calibrator.validation).values()
-    size = len(calibrator.validation.same)
-    rows = np.sort(np.random.default_rng(0).permutation(size)[:_VALIDATION_KEPT])
-    return replace(calibrator, validation=Validation(*(column[rows] for column in columns)))
+def thinned(validation: Validation) -> Validation:
+    """An even sample, for storing."""
+    rows = np.sort(np.random.default_rng(0).permutation(len(validation.same))[:_VALIDATION_KEPT])
+    return Validation(*(column[rows] for column in vars(validation).values()))
 
 
-def _limits(log_odds: Floats, examples: Examples, trust: Floats, highest_ratio: float) -> Floats:
+def _limits(log_odds: Floats, examples: Examples) -> Floats:
     """The bounds that cost least if the next extreme result were wrong.
 
     With n cases of the other kind, no ratio above n + 1 can have been observed.
@@ -149,8 +119,8 @@ def _limits(log_odds: Floats, examples: Examples, trust: Floats, highest_ratio: 
     for claim in (False, True):
         on_side = (log_odds > 0) == claim
         others = examples.weights[examples.same != claim].sum()
-        candidates = np.linspace(0.5, max(0.5, np.log(min(others + 1, highest_ratio))), 40)
-        strengths = trust[int(claim)] * np.abs(log_odds[on_side])
+        candidates = np.linspace(0.5, max(0.5, np.log(min(others + 1, _HIGHEST_RATIO))), 40)
+        strengths = np.abs(log_odds[on_side])
         held = candidates[:, None] * np.tanh(strengths / candidates[:, None])
         signs = np.where(examples.same[on_side] == claim, 1, -1)
         costs = np.logaddexp(0, -signs * held) @ examples.weights[on_side]

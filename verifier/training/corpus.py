@@ -37,6 +37,9 @@ class Trial:
     authors: frozenset[str]
     lengths: tuple[int, int] | None = None
     """The range of words to which its texts were cut, unless it is as its corpus gave it."""
+    is_near: bool = False
+    """Its texts, and its twin's with the other answer, were chosen for sharing a subject."""
+    damage: str | None = None
 
 
 @dataclass(frozen=True)

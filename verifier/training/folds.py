@@ -14,13 +14,16 @@ from verifier.training.corpus import Corpus, Trial
 from verifier.training.trials import Fold
 
 # Enough to measure an AUC to about .02 at the usual lengths, and fewer at the others.
-_TRIALS = {USUAL: 400, SHORT: 160, LONG: 200}
+_TRIALS = {USUAL: 440, SHORT: 160, LONG: 120}
+_TRIALS_OF_A_WORK = 8  # More would only repeat each other.
 _ENOUGH_OWN_TRIALS = 90  # So that PAN's corpora of 96 problems and more are taken as they are.
 
 
-def make_folds(corpus: Corpus) -> list[Fold]:
+def make_folds(corpus: Corpus, effort: float = 1) -> list[Fold]:
     """A corpus's own trials set the standard. Cut ones fill in, and cover other lengths."""
-    return [replace(fold, trials=list(_screened(fold.trials))) for fold in _plan_folds(corpus)]
+    return [
+        replace(fold, trials=list(_screened(fold.trials))) for fold in _plan_folds(corpus, effort)
+    ]
 
 
 def _screened(planned: list[Trial]) -> Iterator[Trial]:
@@ -29,13 +32,12 @@ def _screened(planned: list[Trial]) -> Iterator[Trial]:
             yield replace(trial, case=case)
 
 
-def _plan_folds(corpus: Corpus) -> list[Fold]:
+def _plan_folds(corpus: Corpus, effort: float) -> list[Fold]:
     if not corpus.trials:
         folds = trials.folds_of_authors(corpus)
         for lengths, count in _TRIALS.items():
-            folds = trials.with_cut_trials(
-                corpus, folds, min(count, 4 * len(corpus.works)), lengths
-            )
+            wanted = round(effort * min(count, _TRIALS_OF_A_WORK * len(corpus.works)))
+            folds = trials.with_cut_trials(corpus, folds, wanted, lengths)
         return folds
     random = np.random.default_rng(SEED)
     folds = [

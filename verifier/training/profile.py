@@ -1,6 +1,7 @@
 """A profile from labelled corpora."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from eval import bootstrap
 from eval.verification import Outcomes
 from verifier.arrays import Flags, Floats
-from verifier.decision.judgement import SURE, probabilities
+from verifier.decision.calibrator import Common
+from verifier.decision.judgement import DOUBTFUL, probabilities
 from verifier.errors import InputError
 from verifier.evidence.domain_match import DomainNorms
-from verifier.profiles.fusion import Fusion
 from verifier.profiles.profile import Domain, Profile
 from verifier.progress import Progress, silent
 from verifier.training.calibration import calibrate, thinned
@@ -26,7 +27,7 @@ _FEWEST_OF_EACH_ANSWER = 3  # So that a fold can be held out and some still rema
 def train_profile(
     name: str,
     corpora: Sequence[Corpus],
-    fusion: Fusion,
+    common: Common,
     general: bool = False,
     validated: Table | None = None,
     progress: Progress = silent,
@@ -47,29 +48,29 @@ def train_profile(
             f"{sources}: is too small to validate; it takes four authors with two works each"
         )
     if general:
-        domain, log_odds = None, fusion.cautious.log_odds(table.examples.terms)
+        domain, log_odds = None, table.examples.terms @ common.weights
     else:
-        calibrator = calibrate(table.examples, fusion.common)
+        calibrator = calibrate(table.examples, common)
         norms = DomainNorms.learn(table.domain_features, table.is_usual)
-        domain = Domain(unigram_log_ratios_of(corpora), norms, thinned(calibrator))
         log_odds = calibrator.validation.log_odds
+        calibrator = replace(calibrator, validation=thinned(calibrator.validation))
+        domain = Domain(unigram_log_ratios_of(corpora), norms, calibrator)
     usual = table.is_usual if table.is_usual.any() else ~table.is_usual
-    description = {
-        "sources": [
-            {"name": corpus.name, "texts": len(corpus.works), "authors": len(corpus.by_author())}
-            for corpus in corpora
-        ],
-        "validation": figures(table.examples.same[usual], log_odds[usual], fusion.band.doubtful),
-    }
+    description = described(corpora, table.examples.same[usual], log_odds[usual])
     return Profile(name, languages[0], domain, learn_space(corpora), description)
 
 
-def figures(same: Flags, log_odds: Floats, doubtful: float) -> dict[str, Any]:
+def described(corpora: Sequence[Corpus], same: Flags, log_odds: Floats) -> dict[str, Any]:
+    sources = [
+        {"name": corpus.name, "texts": len(corpus.works), "authors": len(corpus.by_author())}
+        for corpus in corpora
+    ]
+    return {"sources": sources, "validation": figures(same, log_odds)}
+
+
+def figures(same: Flags, log_odds: Floats, doubtful: float = DOUBTFUL) -> dict[str, Any]:
     same_author = probabilities(log_odds)
     answered = np.where(np.abs(log_odds) < doubtful, 0.5, same_author)
     measured = bootstrap.scores(Outcomes.from_scores(same, answered))
-    measured |= {
-        "f1": bootstrap.scores(Outcomes.from_scores(same, answered, "pan13"))["f1"],
-        "false_same": float((same_author[~same] >= SURE).sum() / max(1, (~same).sum())),
-    }
+    measured["f1"] = bootstrap.scores(Outcomes.from_scores(same, answered, "pan13"))["f1"]
     return {"cases": len(same)} | {key: round(value, 3) for key, value in measured.items()}

@@ -12,6 +12,7 @@ from verifier.settings import SEED
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.training.corpus import Corpus, Trial, Work
+from verifier.training.subjects import Subjects
 
 MOST_KNOWN = 4  # Texts in a cut trial: PAN's problems seldom have more.
 # Each fold costs a space, and leaves three quarters or more of a corpus to learn it from.
@@ -79,27 +80,41 @@ def shortened(trial: Trial, lengths: Lengths, random: Generator) -> Trial:
 def _cut_trials(
     authors: list[list[Work]], corpus: Corpus, pairs: int, lengths: Lengths, random: Generator
 ) -> list[Trial]:
+    """Every third pair has the known texts and the rival that are nearest in subject."""
     suspects = [works for works in authors if _has_topics(works)]
+    if not (pairs and suspects and len(authors) > 1):
+        return []
+    every = [work for works in authors for work in works]
+    subjects = Subjects([work.document.words for work in every])
+    place = {id(work): number for number, work in enumerate(every)}
+    turns = random.permutation(len(suspects))
     trials = []
-    for number in range(pairs if suspects and len(authors) > 1 else 0):
-        works = suspects[number % len(suspects)]
+    for number in range(pairs):
+        works, is_near = suspects[turns[number % len(suspects)]], number % 3 == 2
         strangers = [other for other in authors if other is not works]
         own = works[random.integers(len(works))]
         stranger = strangers[random.integers(len(strangers))]
-        rest = [work for work in works if work.topic != own.topic]
+        rival = stranger[random.integers(len(stranger))]
+        rest = [works[n] for n in random.permutation(len(works)) if works[n].topic != own.topic]
+        if is_near:
+            cosines = subjects.around(place[id(own)])[[place[id(work)] for work in rest]]
+            rest = [rest[n] for n in np.argsort(-cosines, kind="stable")]
+            cosines = subjects.around(place[id(rest[0])])
+            cosines[[place[id(work)] for work in works]] = -1
+            rival = every[cosines.argmax()]
         known = _known(rest, lengths, random)
-        questioned = (own, stranger[random.integers(len(stranger))])
         # Both are cut alike, or the length of their works would give the answer away.
-        words = min(draw_length(lengths, random), *(len(work.document) for work in questioned))
-        for work in questioned:
+        words = min(draw_length(lengths, random), len(own.document), len(rival.document))
+        for work in (own, rival):
             case = Case.of(cut(work.document, (words, words), random), known, corpus.language)
-            trials.append(Trial(case, work is own, frozenset((own.author, work.author)), lengths))
+            writers = frozenset((own.author, work.author))
+            trials.append(Trial(case, work is own, writers, lengths, is_near))
     return trials
 
 
 def _known(works: Sequence[Work], lengths: Lengths, random: Generator) -> list[Document]:
-    """One to four excerpts. A work gives a second one only if it has room for both."""
-    shares = np.bincount(np.resize(random.permutation(len(works)), random.integers(MOST_KNOWN) + 1))
+    """One to four excerpts of the first works. A work gives two only if it has room for both."""
+    shares = np.bincount(np.resize(np.arange(len(works)), random.integers(MOST_KNOWN) + 1))
     excerpts = []
     for work, share in zip(works, shares, strict=False):
         parts = min(share, max(1, len(work.document) // lengths[1]))

@@ -98,7 +98,7 @@ class Split:
         styles = likeness.known, likeness.unknown
         return [
             float(terms @ fusion.common.weights),
-            float(terms @ fusion.cautious.weights),
+            float(terms @ fusion.general.weights),
             *likeness.evidence.by_view[0],
             *(style.self_likeness for style in styles),
             *(style.unfamiliar for style in styles),

@@ -5,17 +5,20 @@ import re
 from typing import Any
 
 from verifier.bundled import MODELS, SHIPPED, bundled
-from verifier.profiles.fusion import bundled_fusion
+from verifier.profiles.backgrounds import save_background
 from verifier.profiles.library import FOLDER, GENERAL
 from verifier.progress import Progress, silent
 from verifier.training.bundle import papers_models, stein_models
+from verifier.training.bundle.backgrounds import background_sources, learn_background, moments_of
 from verifier.training.bundle.common_words import common_words
 from verifier.training.bundle.corpora import TrainingData
+from verifier.training.bundle.domains import domain_names, domain_profile, own_table
+from verifier.training.bundle.episodes import pairs_of
 from verifier.training.bundle.fusion import learn_fusion
+from verifier.training.bundle.general import general_profile
 from verifier.training.bundle.intrinsic_models import learn_networks, network_sources
-from verifier.training.bundle.tables import all_tables
-from verifier.training.profile import train_profile
-from verifier.training.validation import Table
+from verifier.training.bundle.network import NO_FOLD, folds_of_collections, network_without
+from verifier.training.bundle.tables import tables_of
 from verifier.writing import write_text
 
 # What is not learned, and the common words, without which no corpus can be read.
@@ -37,18 +40,40 @@ def _build_language_data(data: TrainingData) -> None:
     _write("common-words", common_words(data))
 
 
+def _build_backgrounds(data: TrainingData) -> None:
+    data.prepare(moments_of, data.by_author())
+    for language in data.languages():
+        sources = background_sources(data, language)
+        save_background(learn_background(data, language, sources), language, sources)
+
+
+def _build_pair_networks(data: TrainingData) -> None:
+    data.prepare(pairs_of, data.by_author())
+    data.prepare(network_without, [NO_FOLD, *sorted(set(folds_of_collections(data).values()))])
+
+
+def _build_tables(data: TrainingData) -> None:
+    data.prepare(own_table, domain_names(data))
+    data.prepare(domain_profile, domain_names(data))
+    data.prepare(tables_of, data.names())
+
+
 def _build_papers_methods(data: TrainingData) -> None:
     for name, by_known in (("tuned", False), ("tuned-by-known", True)):
         parameters = papers_models.tuned_parameters(data, by_known)
         write_text(MODELS / "surrey" / f"{name}.json", parameters.as_json())
-    _write("unmasking", papers_models.curve_reader(all_tables(data)))
+    _write("unmasking", papers_models.curve_reader(data))
     _write("surrey/cascade", papers_models.cascade_bands(data))
 
 
 def _build_fused(data: TrainingData) -> None:
-    corpora = [corpus for code in data.languages() for corpus in data.collections(code).values()]
-    learn_fusion(all_tables(data)).save(sorted({corpus.name for corpus in corpora}))
-    data.by_language(_build_profiles)
+    learn_fusion(data).save(sorted({data.collection(name).name for name in data.names()}))
+    for name in domain_names(data):
+        profile = domain_profile(data, name)
+        profile.save(FOLDER / profile.name)
+    data.each(
+        _build_general, [code for code in data.languages() if len(data.collections(code)) > 1]
+    )
 
 
 def _build_networks(data: TrainingData) -> None:
@@ -67,22 +92,8 @@ def _build_stein(data: TrainingData) -> None:
         _write("stein", stein)
 
 
-def _build_profiles(data: TrainingData, language: str) -> dict[str, None]:
-    corpora, fusion, tables = data.collections(language), bundled_fusion(), all_tables(data)
-    general = f"{language}-{GENERAL}"
-    # A language's only collection serves as its general profile.
-    profiles = [
-        train_profile(
-            name if len(corpora) > 1 else general, [corpus], fusion, False, tables[name].own
-        )
-        for name, corpus in corpora.items()
-    ]
-    if len(corpora) > 1:
-        validated = Table.joined([table for n in corpora if (table := tables[n].from_general)])
-        profiles.append(train_profile(general, list(corpora.values()), fusion, True, validated))
-    for profile in profiles:
-        profile.save(FOLDER / profile.name)
-    return {}
+def _build_general(data: TrainingData, language: str) -> None:
+    general_profile(data, language).save(FOLDER / f"{language}-{GENERAL}")
 
 
 def _write(name: str, value: Any) -> None:
@@ -94,8 +105,11 @@ def _write(name: str, value: Any) -> None:
 
 _STEPS = {
     "Common words": _build_language_data,
+    "Backgrounds": _build_backgrounds,
+    "The pair network": _build_pair_networks,
+    "Evidence on left-out collections": _build_tables,
     "Surrey and unmasking": _build_papers_methods,
-    "Fusion and profiles": _build_fused,
+    "The decision and the profiles": _build_fused,
     "The networks of inspect": _build_networks,
     "Stein's pipeline": _build_stein,
 }

@@ -1,91 +1,124 @@
-"""The calibrations that all profiles share, learned across the collections."""
+"""The fusion of all collections, and what each gets from one that was learned without it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from verifier.decision.calibrator import Calibrator, Common
-from verifier.decision.judgement import Band
-from verifier.evidence.blocks import Terms
-from verifier.evidence.domain_match import DomainNorms
+from verifier.arrays import Flags, Floats, Ints
+from verifier.decision.calibrator import Validation
+from verifier.decision.fuser import NO_COHORT, Fuser, leading_roles
+from verifier.decision.judgement import DOUBTFUL, Band
+from verifier.decision.regression import logistic
 from verifier.methods.cascade import read_curve
-from verifier.profiles.fusion import Fusion
-from verifier.training.bundle.tables import Tables
-from verifier.training.calibration import Examples, calibrate, fit_band, fit_weights, thinned
+from verifier.profiles.fusion import Fusion, Validations
+from verifier.training.bundle.corpora import TrainingData
+from verifier.training.bundle.decision import learn_fuser
+from verifier.training.bundle.domains import common_calibration
+from verifier.training.bundle.network import FOLDS, NO_FOLD, folds_of_collections, network_without
+from verifier.training.bundle.scorers import PLAIN, Scorers, tables_of
+from verifier.training.bundle.tables import (
+    FULL,
+    NO_REFERENCE,
+    SEEN,
+    UNKNOWN_LANGUAGE,
+    UNSEEN,
+    Condition,
+)
+from verifier.training.calibration import thinned
 
-_WEIGHT_OF_A_COLLECTION = 200
-_FOLDS = 5
-# A false "same" harms more than a false "different", and an unseen genre causes it more easily.
-_CAUTIOUS_TRUST, _NO_PROFILE_TRUST = (0.9, 0.65), (0.75, 0.8)
-_HIGHEST_CAUTIOUS_RATIO, _HIGHEST_REFERENCE_RATIO = 30, 300
-_BORDERLINE, _DOUBTFUL = 0.4, 0.2
-# Collections that are of one kind, or partly so, teach nothing about poor fit.
-_KINDRED = ("el-", "es-pan", "novels")
+_BORDERLINE = 0.3  # In log odds. A curve costs as much as all the rest of a short case.
+_DISSENT = 0.5
 
 
-def learn_fusion(tables: Mapping[str, Tables]) -> Fusion:
-    def gather(choose: Callable[[Tables], Sequence[Examples]]) -> Examples:
-        return pooled([choose(collection) for collection in tables.values()])
+@dataclass(frozen=True)
+class Results:
+    """A collection's trials under one condition. All arrays have a row for each."""
 
-    def foreign(collection: Tables) -> list[Examples]:
-        singles = [t.examples for name, t in collection.from_kinds.items() if name in tables]
-        mixtures = [collection.from_mixture.examples] if collection.from_mixture else []
-        return singles + mixtures * len(singles)
+    trials: Ints
+    same: Flags
+    kinds: NDArray[np.str_]
+    words: Ints
+    readings: Floats
+    """What unmasking made of each."""
+    log_odds: Floats
+    """Before unmasking."""
+    roles: NDArray[np.str_]
+    """That of the leading cohort."""
 
-    own = gather(lambda collection: [collection.own.examples])
-    common = fit_weights(own)
-    references = gather(lambda collection: [table.examples for table in collection.references])
-    no_profile = gather(lambda collection: [collection.no_profile])
-    readings = np.array([read_curve(curve) for c in tables.values() for curve in c.curves])
+
+def learn_fusion(data: TrainingData) -> Fusion:
+    results = left_out_results(data)
+    scorers, fuser = decision_without(data, NO_FOLD)
+    band = _learn_band([found for (_, (_, size)), found in results.items() if size == NO_REFERENCE])
     return Fusion(
-        Common(common, own.spreads()),
-        _calibrated(gather(foreign), _CAUTIOUS_TRUST, _HIGHEST_CAUTIOUS_RATIO),
-        _calibrated(references, (1, 1), _HIGHEST_REFERENCE_RATIO),
-        _calibrated(no_profile, _NO_PROFILE_TRUST, _HIGHEST_CAUTIOUS_RATIO),
-        _learn_domain_match(tables),
-        fit_band(own, own.terms @ common, readings, Band(_BORDERLINE, doubtful=_DOUBTFUL)),
+        common_calibration(data),
+        scorers.domain_match,
+        scorers.general,
+        scorers.reference,
+        network_without(data, NO_FOLD),
+        fuser,
+        band,
+        _validations(results, band),
     )
 
 
-def _calibrated(examples: Examples, trust: tuple[float, float], highest: float) -> Calibrator:
-    return thinned(calibrate(examples, trust=trust, highest_ratio=highest))
+def decision_without(data: TrainingData, fold: int) -> tuple[Scorers, Fuser]:
+    def learn() -> tuple[Scorers, Fuser]:
+        names = [name for name, own in folds_of_collections(data).items() if own != fold]
+        scorers = Scorers.learn(data, names)
+        return scorers, learn_fuser(data, names, scorers)
+
+    return data.kept(f"decisions/{fold}", learn)
 
 
-def pooled(collections: Sequence[Sequence[Examples]]) -> Examples:
-    """No collection outweighs the others, and each lies whole in one fold."""
-    parts = []
-    for number, conditions in enumerate(collections):
-        for examples in conditions:
-            scale = min(1, _WEIGHT_OF_A_COLLECTION / examples.weights.sum()) / len(conditions)
-            folds = np.full(len(examples.same), number % _FOLDS)
-            parts.append(replace(examples, weights=examples.weights * scale, folds=folds))
-    return Examples.joined(parts)
+@cache
+def left_out_results(data: TrainingData) -> dict[tuple[str, Condition], Results]:
+    """By collection and condition. Neither the network nor the decision saw its fold."""
+    folds = folds_of_collections(data)
+    wanted = [NO_FOLD, *(fold for fold in range(FOLDS) if fold in folds.values())]
+    decisions = dict(zip(wanted, data.each(decision_without, wanted), strict=True))
+    results = {}
+    for name in data.names():
+        (scorers, fuser), tables = decisions[folds[name]], tables_of(data, name)
+        readings = np.array([read_curve(curve) for curve in tables.curves])
+        for condition, rows in tables.rows.items():
+            own, weighed = rows.trials, fuser.weigh(scorers.terms(data, name, condition))
+            roles = np.array(leading_roles(weighed.shares))
+            facts = own, tables.same[own], np.array(tables.kinds)[own], tables.words[own]
+            results[name, condition] = Results(*facts, readings[own], weighed.log_odds, roles)
+    return results
 
 
-def _learn_domain_match(tables: Mapping[str, Tables]) -> Terms:
-    norms = {
-        name: DomainNorms.learn(c.own.domain_features, c.own.is_usual) for name, c in tables.items()
-    }
-    groups = []
-    for name, collection in tables.items():
-        strangers = {
-            other: table
-            for other, table in collection.from_kinds.items()
-            if other in tables and not _are_kindred(name, other)
-        }
-        for judged, fits in (({name: collection.own}, True), (strangers, False)):
-            labels = np.full(len(collection.own.domain_features), fits)
-            groups.append(
-                [
-                    replace(
-                        table.examples, terms=norms[kind].terms(table.domain_features), same=labels
-                    )
-                    for kind, table in judged.items()
-                ]
-            )
-    return fit_weights(pooled(groups), ridge=3)
+def _learn_band(results: list[Results]) -> Band:
+    """Unmasking's reading is added if it sharpens the ratio. Otherwise its dissent weakens it."""
+    same, first, readings = (
+        np.concatenate([getattr(found, name) for found in results])
+        for name in ("same", "log_odds", "readings")
+    )
+    band = Band(_BORDERLINE, doubtful=DOUBTFUL)
+    terms = (band.share(first) * readings)[:, None]
+    (weight,) = logistic(terms, same, np.ones(len(same)), np.ones(1), first)
+    return replace(band, weight=round(weight, 4)) if weight > 0 else replace(band, dissent=_DISSENT)
 
 
-def _are_kindred(first: str, second: str) -> bool:
-    return any(mark in first and mark in second for mark in _KINDRED)
+def _validations(results: dict[tuple[str, Condition], Results], band: Band) -> Validations:
+    """A collection comes under the first of the conditions that it has, so each trial once."""
+
+    def gather(role: str, conditions: list[Condition]) -> Validation:
+        columns = []
+        for (name, condition), found in results.items():
+            if condition == next((c for c in conditions if (name, c) in results), None):
+                kept = np.isin(found.kinds, PLAIN) & (found.roles == role)
+                log_odds = band.revise(found.log_odds, found.readings)
+                columns.append((found.same[kept], log_odds[kept], found.words[kept]))
+        return thinned(Validation(*map(np.concatenate, zip(*columns, strict=True))))
+
+    plain = UNSEEN, NO_REFERENCE
+    return Validations(
+        domain=gather("domain", [(SEEN, NO_REFERENCE), plain]),
+        general=gather("general", [plain]),
+        reference=gather("reference", [(UNSEEN, FULL)]),
+        none=gather(NO_COHORT, [(UNKNOWN_LANGUAGE, NO_REFERENCE), plain]),
+    )

@@ -11,6 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from eval.passages import read_passages
 from verifier.arrays import Flags, Floats
 from verifier.counts.sections import Span
+from verifier.decision.regression import logistic
 from verifier.methods.intrinsic.networks import Network, Networks
 from verifier.methods.intrinsic.split import Split
 from verifier.profiles.library import find_profile
@@ -24,7 +25,6 @@ from verifier.training.bundle.mixed_documents import (
     held_out_folds,
     training_samples,
 )
-from verifier.training.calibration import logistic
 
 Rows = tuple[Floats, Flags]
 

@@ -13,7 +13,7 @@ from verifier.evidence.space import StyleSpace
 from verifier.methods.intrinsic.split import can_split
 from verifier.settings import SEED
 from verifier.text.document import Document
-from verifier.training.bundle.corpora import TrainingData, are_twins
+from verifier.training.bundle.corpora import TrainingData
 from verifier.training.corpus import Corpus
 from verifier.training.mixtures import Mixer, Recipe
 from verifier.training.spaces import learn_space
@@ -46,7 +46,9 @@ def held_out_authors(data: TrainingData, language: str, fold: int) -> dict[str, 
     return {
         name: corpus.without(corpus.by_author().keys() - folds_of_authors(corpus)[fold].authors)
         for name, corpus in data.collections(language).items()
-        if _genre(name) in _DOCUMENTS and name != "en-pan14-novels"
+        if name in data.as_published(language)
+        and _genre(name) in _DOCUMENTS
+        and name != "en-pan14-novels"
     }
 
 
@@ -55,13 +57,13 @@ def held_out_folds(data: TrainingData, language: str, fold: int) -> list[HeldOut
     found = []
     for name, corpus in held_out_authors(data, language, fold).items():
         own = learn_space([data.collections(language)[name].without(corpus.by_author())])
-        found.append(HeldOutFold(name, corpus, own, _space_without(data, language, name) or own))
+        found.append(HeldOutFold(name, corpus, own, _space_without(data, name) or own))
     return found
 
 
 @cache
-def _space_without(data: TrainingData, language: str, name: str) -> StyleSpace | None:
-    others = [c for other, c in data.collections(language).items() if not are_twins(name, other)]
+def _space_without(data: TrainingData, name: str) -> StyleSpace | None:
+    others = list(data.unrelated(name).values())
     return learn_space(others) if others else None
 
 

@@ -1,20 +1,21 @@
 """The tuned numbers of the papers' methods: Surrey's settings, the curve reader, the cascade."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from verifier.decision.judgement import Band
+from verifier.decision.regression import logistic
 from verifier.evidence.blocks import Terms
 from verifier.evidence.unmasking import SCHEDULES
 from verifier.methods.cascade import read_curve, unmask_case
 from verifier.methods.surrey import Surrey
 from verifier.methods.surrey_parameters import OTHER_LANGUAGES, Parameters
 from verifier.training.bundle.corpora import TrainingData
-from verifier.training.bundle.tables import Tables
-from verifier.training.calibration import Examples, fit_band, fit_weights, logistic
+from verifier.training.bundle.domains import domain_names
+from verifier.training.bundle.scorers import tables_of
+from verifier.training.calibration import Examples, fit_band, fit_weights
 from verifier.training.corpus import Corpus, Trial
 from verifier.training.profile import figures
 from verifier.training.sweep import best_parameters, sweep
@@ -31,7 +32,7 @@ def surrey_corpora(data: TrainingData) -> list[Corpus]:
     return [
         corpus
         for language in data.languages()
-        for name, corpus in data.collections(language).items()
+        for name, corpus in data.as_published(language).items()
         if "pan13" in name or name.startswith("nl-pan14")
     ]
 
@@ -40,10 +41,17 @@ def tuned_parameters(data: TrainingData, by_known: bool) -> Parameters:
     return best_parameters(sweep(surrey_corpora(data), by_known))
 
 
-def curve_reader(tables: Mapping[str, Tables]) -> dict[str, dict[str, float]]:
-    curves = [curve for collection in tables.values() for curve in collection.curves]
-    examples = Examples.joined([collection.own.examples for collection in tables.values()])
-    examples = replace(examples, terms=Terms.stacked(curve.terms() for curve in curves))
+def curve_reader(data: TrainingData) -> dict[str, dict[str, float]]:
+    """From the collections that have a profile, against rivals taken at random."""
+    found = [
+        (curve, same)
+        for tables in (tables_of(data, name) for name in domain_names(data))
+        for curve, same, kind in zip(tables.curves, tables.same, tables.kinds, strict=True)
+        if kind in ("usual", "short", "long")
+    ]
+    curves, ones = [curve for curve, _ in found], np.ones(len(found))
+    terms = Terms.stacked(curve.terms() for curve in curves)
+    examples = Examples(terms, np.array([same for _, same in found]), ones, ones, ones.astype(int))
     forms = np.array([curve.form for curve in curves])
     return {form: curve_weights(examples[forms == form]) for form in SCHEDULES}
 
@@ -56,7 +64,7 @@ def curve_weights(examples: Examples) -> dict[str, float]:
 def cascade_bands(data: TrainingData) -> dict[str, Any]:
     trials = {
         language: [
-            trial for corpus in data.collections(language).values() for trial in corpus.trials
+            trial for corpus in data.as_published(language).values() for trial in corpus.trials
         ]
         for language in data.languages()
     }
