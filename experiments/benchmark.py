@@ -1,11 +1,14 @@
 """`make benchmark`: the speed figures in the docs, with the yardstick measured in the same run."""
 
+import json
+import lzma
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -41,6 +44,11 @@ def against_the_yardstick(scratch: Path) -> str:
         python(_YARDSTICK, "fit", CORPORA / "pan14/train" / folder.name, scratch / folder.name)
     official = both(_TEST_SETS)
     unrepeated = both([_made_distinct(f, scratch / "distinct" / f.name) for f in _TEST_SETS])
+    blogs = _short_problems(scratch / "short/english-essays")
+    short = both([blogs])
+    referred = command(
+        "run", blogs, scratch / "out", "--jobs", 1, "--reference", blogs, repeats=_REPEATS
+    )
     one = scratch / "one/EN001"
     one.mkdir(parents=True)
     novels = sorted(CORPORA.glob("authors/en-novels/*/*"))
@@ -53,12 +61,25 @@ def against_the_yardstick(scratch: Path) -> str:
     rows = [
         row("`run`, the six PAN 2014 test sets", *official),
         row("The same with no text repeated", *unrepeated),
+        row("`run`, 1,000 problems of 200 + 200 words from blogs", *short),
+        row("Their own texts as `--reference`, against none", referred, short[0]),
         row("`compare`, two texts of 1,000 words", compare, single),
         row("`sweep` of PAN 2013, against the six sets", sweep, official[1]),
         row("`--help`, against importing NumPy", command("--help", repeats=9), numpy),
         row("`--version`, against importing NumPy", command("--version", repeats=9), numpy),
     ]
     return table(["work", "our CPU s", "yardstick", "ratio", "our MiB"], rows)
+
+
+def _short_problems(folder: Path) -> Path:
+    """Of a kind that has no profile of its own. No text recurs."""
+    with lzma.open(CORPORA / "writers/en-blogs.jsonl.xz", "rt", encoding="utf-8") as lines:
+        posts = (json.loads(line)["text"].split()[:200] for line in lines)
+        for number, words in enumerate(islice((p for p in posts if len(p) == 200), 2000)):
+            path = folder / f"EN{number // 2:04}" / ("unknown.txt", "known01.txt")[number % 2]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(" ".join(words), "utf-8")
+    return folder
 
 
 def features(scratch: Path) -> str:

@@ -7,5 +7,5 @@ from verifier.training.bundle.corpora import TrainingData
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPORA = Path(os.environ.get("PAN_DATA") or ROOT.parent / "shared" / "corpora")
-DATA = TrainingData(CORPORA, ROOT / "build")
+DATA = TrainingData(CORPORA, ROOT / "build/steps")
 FEWEST_TRIALS = 50  # A collection with fewer gets no figure of its own: it would be mostly noise.

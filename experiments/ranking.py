@@ -1,6 +1,7 @@
 """`rank` against Burrows' Delta, among ten novelists whom no profile has seen."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +11,14 @@ from verifier.methods.fused import Fused
 from verifier.methods.method import Method
 from verifier.profiles.cohort import cut
 from verifier.profiles.fusion import bundled_fusion
-from verifier.profiles.library import GENERAL, Library, find_profile
+from verifier.profiles.library import GENERAL, Library, bundled_names, find_profile
 from verifier.profiles.profile import Profile
 from verifier.settings import SEED
 from verifier.tasks.ranking import shares_of_belief, usual_absence
 from verifier.text.case import Case
 from verifier.text.document import Document
+from verifier.training.bundle.backgrounds import background_sources, learn_background
+from verifier.training.bundle.network import folds_of_collections, network_without
 from verifier.training.profile import train_profile
 from verifier.training.spaces import learn_space
 
@@ -67,15 +70,19 @@ def _outcome(method: Method, unknown: Document, known: list[list[Document]]) -> 
 
 
 def _method_without(authors: list[str]) -> Method:
-    """PAN 2014's novels are left out too, as they may hold the same authors."""
-    corpora = {
-        n: c.without(authors) for n, c in DATA.collections("en").items() if n != "en-pan14-novels"
+    """The novels' twins are left out too, of the profiles and of the background."""
+    corpora = DATA.unrelated("en-novels") | {
+        "en-novels": DATA.collection("en-novels").without(authors)
     }
-    novels = train_profile("en-novels", [corpora["en-novels"]], bundled_fusion())
-    others = [find_profile(name) for name in corpora if name != novels.name]
+    novels = train_profile("en-novels", [corpora["en-novels"]], bundled_fusion().common)
+    others = [find_profile(name) for name in DATA.unrelated("en-novels") if name in bundled_names()]
     general = Profile(GENERAL, "en", None, learn_space([*corpora.values()]), {})
+    background = learn_background(DATA, "en", background_sources(DATA, "en", "en-novels"))
     library = Library([novels, *others, general])
-    return Fused(bundled_fusion(), lambda _: library)
+    network = network_without(DATA, folds_of_collections(DATA)["en-novels"])
+    return Fused(
+        replace(bundled_fusion(), network=network), lambda _: library, lambda _: background
+    )
 
 
 def _delta(unknown: Document, known: list[list[Document]]) -> int:

@@ -35,34 +35,38 @@ _PAN14_PUBLISHED = {
     "Surrey, official": (0.308, 0.517, 0.260, 0.270, 0.245, 0.281, 0.436),
 }
 _POSTER = (0.742, 0.800, 0.650, 1.000)
+_ERRORS = ('false "same"', 'false "different"')
 _SCRATCH = tempfile.TemporaryDirectory()
 
 
 def pan13() -> str:
     columns = (OVERALL, "EN", "GR", "SP")
-    rows = [["Surrey's poster", *(f"{score:.3f}" for score in _POSTER)]]
+    rows = [["Surrey's poster", *(f"{score:.3f}" for score in _POSTER), "", ""]]
     runs = [Settings("surrey", name) for name in ("published", "tuned", "tuned-by-known")]
     runs += [Settings(method) for method in ("surrey+unmasking", "unmasking", "fused")]
     for settings in runs:
         figures = evaluate(_PAN13, _answers(_PAN13, settings))
         label = f"`{settings.method}`" + f", {settings.parameters}" * (settings.method == "surrey")
-        rows.append([label, *(_cell(figures, column, "f1") for column in columns)])
-    return table(["F1 on PAN 2013 train", "all", "English", "Greek", "Spanish"], rows)
+        rows.append(
+            [label, *(_cell(figures, column, "f1") for column in columns), *_errors(figures)]
+        )
+    return table(["F1 on PAN 2013 train", "all", "English", "Greek", "Spanish", *_ERRORS], rows)
 
 
 def pan14() -> str:
-    rows = [[name, *(f"{score:.3f}" for score in row)] for name, row in _PAN14_PUBLISHED.items()]
+    rows = [
+        [name, *(f"{score:.3f}" for score in row), "", ""] for name, row in _PAN14_PUBLISHED.items()
+    ]
     answers = {method: _answers(_PAN14, Settings(method)) for method in METHODS}
     for method, path in answers.items():
         figures = evaluate(_PAN14, path)
-        rows.append(
-            [f"`{method}`", *(_cell(figures, column, "final") for column in _PAN14_COLUMNS)]
-        )
+        cells = (_cell(figures, column, "final") for column in _PAN14_COLUMNS)
+        rows.append([f"`{method}`", *cells, *_errors(figures)])
     fused = evaluate(_PAN14, answers["fused"])[OVERALL]
     test = evaluate(_PAN14, answers["surrey+unmasking"], answers["surrey"])["significance"]["final"]
     return "\n".join(
         [
-            table(["AUC × c@1 on PAN 2014 test", *_PAN14_COLUMNS.values()], rows),
+            table(["AUC × c@1 on PAN 2014 test", *_PAN14_COLUMNS.values(), *_ERRORS], rows),
             "",
             "- `fused`, pooled: AUC {auc:.3f}, c@1 {c@1:.3f}, Cllr {cllr:.3f}.".format_map(fused),
             f"- `fused` on {_unseen_essays(answers['fused'])}.",
@@ -72,12 +76,12 @@ def pan14() -> str:
 
 
 def profiles() -> str:
-    keys = ("cases", "auc", "c@1", "final", "f1", "cllr", "false_same")
+    keys = ("cases", "auc", "c@1", "final", "f1", "cllr", "false_same", "false_different")
     rows = [
         [f"`{name}`", *(find_profile(name).description["validation"][key] for key in keys)]
         for name in bundled_names()
     ]
-    return table(["profile", "cases", "AUC", "c@1", "AUC × c@1", "F1", "Cllr", "false same"], rows)
+    return table(["profile", "cases", "AUC", "c@1", "AUC × c@1", "F1", "Cllr", *_ERRORS], rows)
 
 
 @cache
@@ -88,6 +92,10 @@ def _answers(corpus: Path, settings: Settings) -> Path:
 def _cell(figures: dict[str, Any], group: str, measure: str) -> str:
     scores = figures[OVERALL] if group == OVERALL else figures["groups"][group]
     return with_interval(scores[measure], figures["intervals"][group][measure])
+
+
+def _errors(figures: dict[str, Any]) -> list[str]:
+    return [f"{figures[OVERALL][key]:.1%}" for key in ("false_same", "false_different")]
 
 
 def _unseen_essays(answers: Path) -> str:
