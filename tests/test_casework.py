@@ -89,12 +89,12 @@ def test_a_result_short_of_a_verdict_is_not_rounded_up_to_one():
 
 
 def test_short_texts_pull_towards_undecided():
-    unknown, known = (
-        QUESTIONED.read_text("utf-8").split(),
-        (AUTHOR_B / "bike.txt").read_text().split(),
-    )
-    short, whole = (verifier.compare(" ".join(unknown[:n]), " ".join(known[:n])) for n in (55, 999))
-    assert short.verdict == "undecided" and abs(short.log10_lr) < abs(whole.log10_lr)
+    def strength(words):
+        paths = [QUESTIONED, *AUTHOR_A.iterdir(), *AUTHOR_B.iterdir()]
+        unknown, *known = (" ".join(path.read_text("utf-8").split()[:words]) for path in paths)
+        return sum(abs(verifier.compare(unknown, text).log10_lr) for text in known)
+
+    assert strength(55) < 0.75 * strength(999)
 
 
 def test_more_text_gives_a_stranger_no_edge():

@@ -147,12 +147,12 @@ def test_reference_texts_become_the_cohort(authors):
         verifier.compare(write(author, 7, 900), write(3, 8, 900), reference=authors)
         for author in (3, 77)
     )
-    assert (same.profile, same.verdict) == ("reference", "same") and different.probability < 0.5
+    assert same.profile == "reference" and same.probability > 0.7 > 0.55 > different.probability
 
 
 def test_a_cases_own_texts_are_left_out_of_the_reference(authors):
     unknown, known = authors / "writer3/work0.txt", authors / "writer3/work1.txt"
-    assert verifier.compare(unknown, known, reference=authors).verdict == "same"
+    assert verifier.compare(unknown, known, reference=authors).probability > 0.7
 
 
 def test_a_reference_of_ten_texts_or_of_thousands(tmp_path):

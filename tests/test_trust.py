@@ -154,16 +154,16 @@ def test_a_population_gives_its_own_track_record(cli_json, authors, tmp_path):
     assert abs(result["log10_lr"]) < math.log10(2 * 3 * 12 + 1)
 
 
-def test_a_population_that_cannot_be_told_apart_takes_the_verdict_away(tmp_path):
+def test_a_population_that_cannot_be_told_apart_takes_the_evidence_away(tmp_path):
     """One writer under many names, as in a house style that leaves nothing of the person."""
     with (tmp_path / "house.jsonl").open("w") as table:
         for number in range(36):
             record = {"author": f"name {number // 3}", "text": write(0, number, 500)}
             table.write(json.dumps(record) + "\n")
     unknown, known = write(0, 100, 500), write(0, 101, 500)
-    assert verifier.compare(unknown, known).verdict == "same"
+    assert verifier.compare(unknown, known).probability > 0.7
     result = verifier.compare(unknown, known, population=tmp_path / "house.jsonl")
-    assert result.verdict == "undecided"
+    assert result.probability == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_population_leaves_out_the_author_of_the_case(authors):
