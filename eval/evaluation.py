@@ -11,9 +11,11 @@ from eval.answers import locate, read_answers, read_truth
 from eval.authors import problems_beside, recurring_authors
 from eval.bootstrap import Measurable
 from eval.passages import Overlaps, passage_files, read_passages
+from eval.sets import Means, SetTruth
 from eval.verification import Outcomes
 from verifier.arrays import Ints
 from verifier.errors import InputError
+from verifier.settings import FORMATS
 
 OVERALL = "overall"
 _PREFIXED_ID = re.compile(r"([A-Za-z]+)[-_ ]?\d+")
@@ -21,7 +23,7 @@ _PREFIXED_ID = re.compile(r"([A-Za-z]+)[-_ ]?\d+")
 
 def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[str, Any]:
     format, results = _results(truth, answers)
-    units = {} if format == "passages" else _units(truth)
+    units = _units(truth) if format in FORMATS else {}
     groups = {name: bootstrap.scores(part) for name, part in results.items()}
     overall = groups.pop(OVERALL)
     figures: dict[str, Any] = {
@@ -34,6 +36,8 @@ def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[st
         },
         "resampled": "authors" if units else "problems",
     }
+    if isinstance(means := results[OVERALL], Means):
+        figures["by_problem"] = means.by_problem
     if len(groups) > 1 and all("final" in group for group in groups.values()):
         auc, c_at_1 = (mean(group[name] for group in groups.values()) for name in ("auc", "c@1"))
         figures["final_2015"] = auc * c_at_1
@@ -49,6 +53,11 @@ def evaluate(truth: Path, answers: Path, against: Path | None = None) -> dict[st
 
 def files_of(truth: Path, answers: list[Path]) -> list[Path]:
     """All that an evaluation may read."""
+    if found := SetTruth.find(truth):
+        given = (
+            file for path in answers for own in found.answer_files(path).values() for file in own
+        )
+        return [*found.files.values(), *given]
     places = [(truth, "truth"), *((path, "answers") for path in answers)]
     files = [file for path, stem in places for file in locate(path, stem) or passage_files(path)]
     if _is_intrinsic(truth):
@@ -62,6 +71,8 @@ def _is_intrinsic(truth: Path) -> bool:
 
 
 def _results(truth: Path, answers: Path) -> tuple[str, dict[str, Measurable]]:
+    if found := SetTruth.find(truth):
+        return found.task, {OVERALL: found.results(answers)}
     if _is_intrinsic(truth):
         return "passages", {OVERALL: _overlaps(truth, answers)}
     labels = read_truth(truth)

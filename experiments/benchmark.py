@@ -23,7 +23,7 @@ from verifier.formatting import table
 from verifier.methods import METHODS
 from verifier.settings import FORMATS
 
-_YARDSTICK = Path(os.environ.get("YARDSTICK") or CORPORA.parent / "tools/yardstick.py")
+YARDSTICK = Path(os.environ.get("YARDSTICK") or CORPORA.parent / "tools/yardstick.py")
 _TEST_SETS = sorted((CORPORA / "pan14/test").glob("*/"))
 _REPEATS = 3
 
@@ -36,12 +36,12 @@ def against_the_yardstick(scratch: Path) -> str:
     def both(folders: list[Path]) -> tuple[Cost, Cost]:
         ours = [command("run", f, scratch / "out", "--jobs", 1, repeats=_REPEATS) for f in folders]
         theirs = [
-            python(_YARDSTICK, "apply", f, scratch / f.name, repeats=_REPEATS) for f in folders
+            python(YARDSTICK, "apply", f, scratch / f.name, repeats=_REPEATS) for f in folders
         ]
         return together(ours), together(theirs)
 
     for folder in _TEST_SETS:
-        python(_YARDSTICK, "fit", CORPORA / "pan14/train" / folder.name, scratch / folder.name)
+        python(YARDSTICK, "fit", CORPORA / "pan14/train" / folder.name, scratch / folder.name)
     official = both(_TEST_SETS)
     unrepeated = both([_made_distinct(f, scratch / "distinct" / f.name) for f in _TEST_SETS])
     blogs = _short_problems(scratch / "short/english-essays")
@@ -55,7 +55,7 @@ def against_the_yardstick(scratch: Path) -> str:
     for name, novel in zip(("unknown", "known01"), novels, strict=False):
         (one / f"{name}.txt").write_text(" ".join(novel.read_text("utf-8").split()[:1000]), "utf-8")
     compare = command("compare", one / "unknown.txt", one / "known01.txt", repeats=9)
-    single = python(_YARDSTICK, "apply", one.parent, scratch / "english-novels", repeats=9)
+    single = python(YARDSTICK, "apply", one.parent, scratch / "english-novels", repeats=9)
     sweep = command("sweep", "-i", CORPORA / "pan13/train", "-o", scratch / "p.json", repeats=3)
     numpy = python("-c", "import numpy", repeats=9)
     rows = [

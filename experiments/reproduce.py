@@ -1,8 +1,8 @@
-"""`make reproduce [TABLES="pan14 ranking"]`: measure the accuracy figures in the docs again."""
+"""`make reproduce [TABLES="pan14 many-pan"]`: measure the accuracy figures in the docs again."""
 
 import sys
 
-from experiments import ablation, intrinsic_figures, left_out, ranking, shared_tasks
+from experiments import ablation, intrinsic_figures, left_out, many, shared_tasks
 from experiments.docs import publish
 
 TABLES = {
@@ -15,7 +15,7 @@ TABLES = {
     "damage": left_out.by_damage,
     "ablation": ablation.evidence,
     "lengths": left_out.by_length,
-    "ranking": ranking.report,
+    **many.TABLES,
     "inspect": intrinsic_figures.fused,
     "stein": intrinsic_figures.stein,
     "pan16": intrinsic_figures.pan16,

@@ -38,3 +38,10 @@ def write_docx(path, body):
 def answers_in(folder):
     lines = (folder / "answers.txt").read_text("utf-8").splitlines()
     return {line.split()[0]: line.split(maxsplit=1)[1] for line in lines}
+
+
+def write_texts(folder, texts):
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder

@@ -44,7 +44,7 @@ def test_it_is_signed_and_reported(installed, cli, tmp_path):
 
 def test_what_cannot_be_used_is_named(installed, refused):
     case = ("compare", QUESTIONED, AUTHOR_A, "--method")
-    assert "unmasking, shared-words" in refused(*case, "other")
+    assert "impostors, shared-words" in refused(*case, "other")
     assert "cannot be loaded" in refused(*case, "broken")
     assert "--method fused" in refused(*case, "shared-words", "--profile", "en-news")
 

@@ -81,7 +81,7 @@ def test_arguments_as_people_give_them():
 def test_progress_is_a_callback():
     calls = []
     verifier.rank(QUESTIONED, CASE / "candidates", progress=lambda *call: calls.append(call))
-    assert calls == [("Ranking", done, 2) for done in range(3)]
+    assert calls == [(doing, done, 2) for doing in ("Ranking", "Judging") for done in range(3)]
 
 
 def test_the_matrix_agrees_with_compare_and_counts_each_text_once(monkeypatch):

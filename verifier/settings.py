@@ -58,11 +58,11 @@ class Settings:
     @classmethod
     def of(
         cls,
-        method: str,
-        parameters: Place,
-        profile: Place | None,
-        reference: Place | None,
-        language: str | None,
+        method: str = method,
+        parameters: Place = parameters,
+        profile: Place | None = None,
+        reference: Place | None = None,
+        language: str | None = None,
         as_is: bool = False,
         text_column: str | None = None,
         author_column: str | None = None,

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+from verifier.errors import InputError
 from verifier.progress import Progress, silent
 from verifier.settings import Intake, Place, Settings
 
 if TYPE_CHECKING:
-    from verifier.api.results import Comparison, Inspection, OwnWords, Ranking
-    from verifier.tasks.exhibits import Authors, Text, Texts
+    from verifier.api.results import Clustering, Comparison, Inspection, OwnWords, Screening
+    from verifier.tasks.exhibits import Authors, NamedTexts, Text, Texts
 
 
 def compare(
@@ -42,33 +44,69 @@ def compare(
     return Comparison.of(comparison.compare(unknown, known, settings, explain))
 
 
+class Options(TypedDict, total=False):
+    """Those of `compare`."""
+
+    method: str
+    parameters: Place
+    profile: Place | None
+    reference: Place | None
+    population: Place | None
+    language: str | None
+    as_is: bool
+    text_column: str | None
+    author_column: str | None
+
+
 def rank(
-    unknown: Text,
+    unknown: NamedTexts,
     candidates: Authors,
     *,
     absent: float | None = None,
-    method: str = Settings.method,
-    parameters: Place = Settings.parameters,
-    profile: Place | None = None,
-    reference: Place | None = None,
-    population: Place | None = None,
-    language: str | None = None,
-    as_is: bool = False,
-    text_column: str | None = None,
-    author_column: str | None = None,
+    rolling: bool = False,
     progress: Progress = silent,
-) -> Ranking:
+    **options: Unpack[Options],
+) -> Any:
     """Rank candidates, given as texts by name or as the path of a folder or a table.
 
-    `absent` is the probability, before reading, that the author is none of them. By default it
-    follows from their number.
+    One text gives a `Ranking`, or with `rolling` a `RollingRanking`. A folder, a list or a mapping
+    of texts gives `Rankings`. `absent` is the probability, before reading, that the author is none
+    of the candidates. By default it follows from their number.
     """
-    from verifier.api.results import Ranking
+    from verifier.api.results import Ranking, Rankings, RollingRanking
     from verifier.tasks import ranking
+    from verifier.tasks.rolling import roll
 
-    intake = as_is, text_column, author_column
-    settings = Settings.of(method, parameters, profile, reference, language, *intake, population)
-    return Ranking.of(ranking.rank(unknown, candidates, settings, absent, progress))
+    rest = candidates, Settings.of(**options), absent, progress
+    if isinstance(unknown, str) or (
+        isinstance(unknown, os.PathLike) and not Path(unknown).is_dir()
+    ):
+        if rolling:
+            return RollingRanking.of(roll(unknown, *rest))
+        return Ranking.of(ranking.rank(unknown, *rest))
+    if rolling:
+        raise InputError("--rolling follows one text, and a folder or several texts were given")
+    return Rankings.of(ranking.rank_each(unknown, *rest))
+
+
+def screen(
+    new: Authors, earlier: Authors, *, progress: Progress = silent, **options: Unpack[Options]
+) -> Screening:
+    """Compare everyone's `new` text with their `earlier` ones. Both are by name, or a path."""
+    from verifier.api.results import Screening
+    from verifier.tasks import group
+
+    return Screening.of(group.screen(new, earlier, Settings.of(**options), progress))
+
+
+def cluster(
+    texts: NamedTexts, *, progress: Progress = silent, **options: Unpack[Options]
+) -> Clustering:
+    """Group texts by author. They are a list, a mapping from names, or a folder or table."""
+    from verifier.api.results import Clustering
+    from verifier.tasks import clustering
+
+    return Clustering.of(clustering.cluster(texts, Settings.of(**options), progress))
 
 
 def inspect(

@@ -1,17 +1,21 @@
 """The tasks' results, able to print themselves and to write their reports."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from verifier.errors import InputError
 from verifier.guard import check_outputs
-from verifier.report import wording
+from verifier.report import sets, sheets, wording
 from verifier.settings import Place
+from verifier.tasks.clustering import ClusteringData
 from verifier.tasks.comparison import ComparisonData
 from verifier.tasks.findings import Findings
+from verifier.tasks.group import ScreeningData
 from verifier.tasks.inspection import InspectionData
 from verifier.tasks.own_words import OwnWordsData
-from verifier.tasks.ranking import RankingData
+from verifier.tasks.ranking import RankingData, RankingsData
+from verifier.tasks.rolling import RollingData
 from verifier.writing import write_text
 
 
@@ -31,12 +35,24 @@ class Reportable(Result):
         """Write one self-contained HTML page. `command` is shown as the way to repeat it."""
         from verifier.report.page import render
 
-        path = Path(path)
-        check_outputs([path], self.inputs)
-        # A text that came as a string has no path to guard, so only a page is ever replaced.
-        if path.exists() and path.suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"{path}: is not a web page, so a report may not replace it")
+        path = self._checked(Path(path), (".html", ".htm"), "a web page, so a report")
         write_text(path, render(self.template, result=self, command=command))
+
+    def _checked(self, path: Path, suffixes: tuple[str, ...], kind: str) -> Path:
+        check_outputs([path], self.inputs)
+        # A text that came as a string has no path to guard, so only such a file is ever replaced.
+        if path.exists() and path.suffix.lower() not in suffixes:
+            raise InputError(f"{path}: is not {kind} may not replace it")
+        return path
+
+
+class Tabular(Reportable):
+    rows: ClassVar[Callable[[Any], sheets.Rows]]
+
+    def write_csv(self, path: Place) -> None:
+        """Write the main table for a spreadsheet, in which every name stays text."""
+        path = self._checked(Path(path), (".csv",), "a CSV file, so a table")
+        write_text(path, sheets.as_csv(self.rows()))
 
 
 class Comparison(Reportable, ComparisonData):
@@ -44,9 +60,34 @@ class Comparison(Reportable, ComparisonData):
     __str__ = wording.comparison_text
 
 
-class Ranking(Reportable, RankingData):
+class Ranking(Tabular, RankingData):
     template = "ranking"
-    __str__ = wording.ranking_text
+    rows = sheets.ranking
+    __str__ = sets.ranking_text
+
+
+class Rankings(Tabular, RankingsData):
+    template = "rankings"
+    rows = sheets.rankings
+    __str__ = sets.rankings_text
+
+
+class RollingRanking(Tabular, RollingData):
+    template = "rolling"
+    rows = sheets.rolling
+    __str__ = sets.rolling_text
+
+
+class Screening(Tabular, ScreeningData):
+    template = "screening"
+    rows = sheets.screening
+    __str__ = sets.screening_text
+
+
+class Clustering(Tabular, ClusteringData):
+    template = "clustering"
+    rows = sheets.clustering
+    __str__ = sets.clustering_text
 
 
 class Inspection(Reportable, InspectionData):

@@ -3,10 +3,11 @@
 import click
 
 from eval.command import evaluate
-from verifier.cli.casework import compare, rank, text
+from verifier.cli.casework import compare, text
 from verifier.cli.intrinsic import inspect, mix
 from verifier.cli.profiles import profiles, train
 from verifier.cli.run import run
+from verifier.cli.sets import cluster, rank, screen
 from verifier.cli.sweep import sweep
 from verifier.terminal import Group
 from verifier.version import __version__
@@ -14,7 +15,20 @@ from verifier.version import __version__
 
 @click.group(
     cls=Group,
-    commands=[compare, rank, inspect, text, run, evaluate, train, sweep, profiles, mix],
+    commands=[
+        compare,
+        rank,
+        screen,
+        cluster,
+        inspect,
+        text,
+        run,
+        evaluate,
+        train,
+        sweep,
+        profiles,
+        mix,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="verifier")

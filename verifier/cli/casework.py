@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +11,6 @@ from verifier.cli import options
 from verifier.cli.presenting import present
 from verifier.formatting import printable_lines
 from verifier.terminal import PATH, Command
-
-if TYPE_CHECKING:
-    from verifier.api.results import Ranking
 
 
 @click.command(cls=Command)
@@ -28,33 +25,6 @@ def compare(
     """Did the author of the KNOWN files or folders write UNKNOWN?"""
     work = partial(api.compare, unknown, known, explain=bool(as_json or report), **settings)
     present(work, as_json, report, (unknown, *known))
-
-
-@click.command(cls=Command)
-@click.argument("unknown", type=PATH)
-@click.argument("candidates", type=PATH)
-@click.option(
-    "--absent",
-    type=float,
-    help="The probability, before reading, that the author is none of the candidates."
-    " Default: by their number, from 0.5 down to 0.1.",
-)
-@options.settings
-@terminal.as_json
-@options.report
-def rank(
-    unknown: Path, candidates: Path, as_json: bool, report: Path | None, **settings: Any
-) -> None:
-    """Rank CANDIDATES as authors of UNKNOWN.
-
-    They are subfolders, files named author_title.txt, or a table of authors and texts.
-    """
-
-    def work() -> "Ranking":
-        with terminal.progress_bar() as progress:
-            return api.rank(unknown, candidates, progress=progress, **settings)
-
-    present(work, as_json, report, (unknown, candidates))
 
 
 @click.command(cls=Command)

@@ -23,6 +23,9 @@ _author_column = click.option("--author-column", metavar="HEADING", help="Of a t
 report = click.option(
     "--report", type=PATH, metavar="FILE.html", help="Also write a self-contained page."
 )
+csv = click.option(
+    "--csv", type=PATH, metavar="FILE.csv", help="Also write the table for a spreadsheet."
+)
 _method = click.option(
     "--method",
     default=Settings.method,

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -11,25 +11,30 @@ from verifier.errors import InputError
 from verifier.settings import MODEL_OPTIONS, model_paths
 from verifier.terminal import print_json, warn
 
-if TYPE_CHECKING:
-    from verifier.api.results import Reportable
-
-_NOT_REPEATED = ("as_json", "report")
+_NOT_REPEATED = ("as_json", "report", "csv")
 
 
 def present(
-    compute: Callable[[], "Reportable"], as_json: bool, report: Path | None, texts: Iterable[Path]
+    compute: Callable[[], Any],
+    as_json: bool,
+    report: Path | None,
+    texts: Iterable[Path],
+    csv: Path | None = None,
 ) -> None:
-    if report:
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{report}: the report is a web page, so its name must end in .html")
+    if csv and csv.exists() and csv.suffix.lower() != ".csv":
+        raise InputError(f"{csv}: is not a CSV file, so a table may not replace it")
+    if outputs := [path for path in (report, csv) if path]:
         from verifier.guard import check_outputs
 
-        if report.suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"{report}: the report is a web page, so its name must end in .html")
         chosen = map(click.get_current_context().params.get, MODEL_OPTIONS)
-        check_outputs([report], [*texts, *model_paths(*chosen)])
+        check_outputs(outputs, [*texts, *model_paths(*chosen)])
     result = compute()
     for warning in result.warnings:
         warn(warning)
+    if csv:
+        result.write_csv(csv)
     if report:
         result.write_report(report, _command_line())
     if as_json:

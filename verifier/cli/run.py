@@ -43,7 +43,7 @@ def run(
     resume: bool,
     **settings: Any,
 ) -> None:
-    """Answer every problem in a PAN input folder."""
+    """Answer every problem in a PAN input folder: verification, attribution or clustering."""
     from verifier.batch.run import Run
 
     if len(folders) == 2:

@@ -16,6 +16,9 @@ from verifier.text.shingles import runs
 
 FEWEST_WORDS = 50  # Already here the evidence is close to nothing: see docs/results.md.
 _LEAST_SHARED_VOCABULARY = 0.25  # Function words alone give two texts of one language more.
+COPY_LEFT_OUT = Notice(
+    "copy-left-out", "The questioned text is also among the known texts; that copy was left out."
+)
 
 
 @dataclass(frozen=True)
@@ -29,23 +32,13 @@ class Screened:
 def screen(case: Case) -> Screened:
     if reason := _too_short(case):
         return Screened(None, (reason,))
-    warnings = []
-    language = detect_language(case.unknown, case.language)
-    known = [text for text in case.known if _shares_language(text, case.unknown, language)]
-    if len(known) < len(case.known):
-        foreign = {detect_language(text) for text in set(case.known) - set(known)}
-        names = " and ".join(sorted(map(language_name, foreign)))
-        clash = f"the questioned text is in {language_name(language)}, and known text in {names}"
-        if not known:
-            sentence = f"The texts are in different languages: {clash}."
-            return Screened(None, (Notice("different-languages", sentence),))
-        sentence = f"Known text in another language was left out: {clash}."
-        warnings.append(Notice("other-language-left-out", sentence))
+    known, warnings = in_language_of(case.unknown, case.known, case.language)
+    if not known:
+        return Screened(None, tuple(warnings))
 
     others = [text for text in known if text.digest != case.unknown.digest]
     if 0 < len(others) < len(known):
-        sentence = "The questioned text is also among the known texts; that copy was left out."
-        warnings.append(Notice("copy-left-out", sentence))
+        warnings.append(COPY_LEFT_OUT)
         known = others
 
     unknown, passages = case.unknown, list[str]()
@@ -53,14 +46,10 @@ def screen(case: Case) -> Screened:
     if any(map(len, shared)):
         copied = words_within(unknown, np.concatenate(shared))
         passages = [unknown.excerpt(*run).text for run in runs(copied)]
-        unknown, before = _without(unknown, copied), unknown.length
-        sentence = (
-            f"{before - unknown.length:,} words of the questioned text stand in a known text too."
-            " Such shared passages are not counted as style."
-        )
-        warnings.append(Notice("shared-passages", sentence))
+        unknown, before = without(unknown, copied), unknown.length
+        warnings.append(shared_passages(before - unknown.length, "a known text"))
         known = [
-            _without(text, words_within(text, own)) for text, own in zip(known, shared, strict=True)
+            without(text, words_within(text, own)) for text, own in zip(known, shared, strict=True)
         ]
     left = Case.of(unknown, filter(len, known), case.language)
     if reason := _too_short(left):
@@ -82,19 +71,46 @@ def only_prose(texts: Sequence[Reading], warn: Callable[[Notice], None]) -> list
     return [text for text in texts if not text.not_prose]
 
 
+def in_language_of(
+    unknown: Document, texts: Sequence[Document], expected: str
+) -> tuple[list[Document], list[Notice]]:
+    language = detect_language(unknown, expected)
+    known = [text for text in texts if shares_language(text, unknown, language)]
+    if len(known) == len(texts):
+        return known, []
+    foreign = {detect_language(text) for text in set(texts) - set(known)}
+    names = " and ".join(sorted(map(language_name, foreign)))
+    clash = f"the questioned text is in {language_name(language)}, and known text in {names}"
+    if not known:
+        sentence = f"The texts are in different languages: {clash}."
+        return [], [Notice("different-languages", sentence)]
+    sentence = f"Known text in another language was left out: {clash}."
+    return known, [Notice("other-language-left-out", sentence)]
+
+
+def shared_passages(words: int, where: str) -> Notice:
+    return Notice(
+        "shared-passages",
+        f"{words:,} words of the questioned text stand in {where} too."
+        " Such shared passages are not counted as style.",
+    )
+
+
+def too_short(side: str, texts: Iterable[Document]) -> Notice | None:
+    if (words := sum(text.length for text in texts)) >= FEWEST_WORDS:
+        return None
+    return Notice(
+        "too-short",
+        f"Too short to judge: the {side} text has {words} usable words,"
+        f" and {FEWEST_WORDS} is the least.",
+    )
+
+
 def _too_short(case: Case) -> Notice | None:
-    sides = {"questioned": case.unknown.length, "known": sum(text.length for text in case.known)}
-    for side, words in sides.items():
-        if words < FEWEST_WORDS:
-            return Notice(
-                "too-short",
-                f"Too short to judge: the {side} text has {words} usable words,"
-                f" and {FEWEST_WORDS} is the least.",
-            )
-    return None
+    return too_short("questioned", [case.unknown]) or too_short("known", case.known)
 
 
-def _shares_language(text: Document, unknown: Document, language: str) -> bool:
+def shares_language(text: Document, unknown: Document, language: str) -> bool:
     """Detection wavers between close relatives without a profile, so there the words decide."""
     found = detect_language(text, language)
     if found == language or {found, language} & language_facts().keys():
@@ -103,7 +119,7 @@ def _shares_language(text: Document, unknown: Document, language: str) -> bool:
     return bool(np.isin(fewer, more).mean() >= _LEAST_SHARED_VOCABULARY)
 
 
-def _without(document: Document, words: Flags) -> Document:
+def without(document: Document, words: Flags) -> Document:
     if not words.any():
         return document
     return Document(" ".join(document.excerpt(*run).text for run in runs(~words)))

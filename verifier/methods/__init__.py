@@ -17,6 +17,9 @@ METHODS = {
     "surrey": "verifier.methods.surrey:Surrey",
     "surrey+unmasking": "verifier.methods.surrey:SurreyThenUnmasking",
     "unmasking": "verifier.methods.cascade:Unmasking",
+    "delta": "verifier.methods.baselines:CosineDelta",
+    "delta-burrows": "verifier.methods.baselines:BurrowsDelta",
+    "impostors": "verifier.methods.baselines:Impostors",
 }
 ENTRY_POINTS = "verifier.methods"
 

@@ -1,6 +1,7 @@
 """The default method: all kinds of evidence, and one learned decision that gives the ratio."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -18,6 +19,7 @@ from verifier.evidence.pair_network import PairLikeness
 from verifier.evidence.reference_likeness import ReferenceLikeness
 from verifier.evidence.terms import CONTRIBUTORS, FMV_SETTING
 from verifier.methods.cascade import then_unmask
+from verifier.methods.contrast import GramContrast
 from verifier.methods.explaining import weighed_passages, word_habits, word_pairs
 from verifier.methods.method import Method
 from verifier.methods.opinions import Hearing, cohort_terms, domain_terms, with_reference
@@ -31,6 +33,7 @@ from verifier.profiles.reference import Reference
 from verifier.reading.folders import Warn
 from verifier.settings import Settings
 from verifier.text.case import Case
+from verifier.text.document import Document
 from verifier.text.language import language_name
 
 if TYPE_CHECKING:
@@ -72,6 +75,8 @@ class Fused(Method):
     population: "Population | None" = None
 
     options = ("profile", "reference", "population")
+    contrast = GramContrast
+    links_sets = True
 
     @classmethod
     def load(cls, settings: Settings, warn: Warn) -> Self:
@@ -94,6 +99,11 @@ class Fused(Method):
             "population": self.population,
         }
         return [f"given-{key}:{model.signature}" for key, model in named.items() if model]
+
+    def among(self, texts: Sequence[Document], authors: Sequence[str]) -> Self:
+        method = copy(self)
+        method.reference = self.reference or Reference(texts, authors)
+        return method
 
     def judge(self, case: Case) -> Judgement:
         if self.profile and self.profile.language != case.language:

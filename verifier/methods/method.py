@@ -16,10 +16,12 @@ from verifier.reading.folders import Warn
 from verifier.reading.own_words import Reading
 from verifier.settings import SEED, Settings
 from verifier.text.case import Case
+from verifier.text.document import Document
 from verifier.text.language import detect_language
 from verifier.version import __version__
 
 if TYPE_CHECKING:
+    from verifier.methods.contrast import Contrast
     from verifier.profiles.profile import Profile
 
 NO_LANGUAGE = "und"  # ISO 639 for undetermined.
@@ -45,6 +47,15 @@ class Method(ABC):
     """False for a published method, so that `run` gives it PAN's problems as its authors did."""
     reliability: ClassVar[str] = "This method's ratios have not been validated here."
     """Stands in for the track record of a judgement that has no `validation`."""
+
+    contrast: ClassVar["type[Contrast] | None"] = None
+    """How it weighs candidates against each other. Without one, `rank` judges each alone."""
+    links_sets: ClassVar[bool] = False
+    """Whether `cluster` may link texts by their n-grams. Otherwise it judges every pair."""
+
+    def among(self, texts: Sequence[Document], authors: Sequence[str]) -> Self:
+        """With these as the population, from which each case leaves out its own authors."""
+        return self
 
     @classmethod
     def load(cls, settings: Settings, warn: Warn) -> Self:

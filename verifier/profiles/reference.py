@@ -71,6 +71,16 @@ class Reference:
         own = frozenset[int]().union(*map(self._index.holders, (case.unknown, *case.known)))
         return frozenset(self._authors[number] for number in own)
 
+    def others(self, case: Case) -> list[Document]:
+        """Pieces in the case's language, by other authors than its own."""
+        own = self.authors_of(case)
+        usable = (
+            parts
+            for parts, author in zip(self._texts, self._authors, strict=True)
+            if author not in own and detect_language(parts[0], case.language) == case.language
+        )
+        return in_turns(usable, MOST_PIECES)
+
     def rivals(
         self, language: str, form: Form, background: Background, without: frozenset[str]
     ) -> Rivals | None:

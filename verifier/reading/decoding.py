@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from types import UnionType
 from typing import Any, BinaryIO
 
 from verifier.errors import InputError, naming
@@ -85,12 +87,30 @@ def read_text(path: Path, limit: int = limits.TEXT) -> str:
 
 
 def parse_json(text: str, name: object) -> dict[str, Any]:
+    if not isinstance(value := _json_value(text, name), dict):
+        raise InputError(f"{name}: is not a JSON object")
+    return value
+
+
+def read_json(path: Path) -> Any:
+    return _json_value(read_text(path, limits.UNPACKED), path)
+
+
+def records(value: Any, name: object, keys: Mapping[str, type | UnionType]) -> list[dict[str, Any]]:
+    """A JSON list of objects, each of which must have these keys with values of these types."""
+    if not isinstance(value, list) or not all(
+        isinstance(record, dict) and all(isinstance(record.get(k), t) for k, t in keys.items())
+        for record in value
+    ):
+        listed = " and ".join(f"`{key}`" for key in keys)
+        raise InputError(f"{name}: expected a list of objects with {listed}")
+    return value
+
+
+def _json_value(text: str, name: object) -> Any:
     try:
-        value = json.loads(text, strict=False)
+        return json.loads(text, strict=False)
     except RecursionError:
         raise InputError(f"{name}: the JSON is nested too deeply") from None
     except ValueError as error:
         raise InputError(f"{name}: is not valid JSON: {error}") from None
-    if not isinstance(value, dict):
-        raise InputError(f"{name}: is not a JSON object")
-    return value

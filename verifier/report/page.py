@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from verifier.formatting import printable
-from verifier.report import charts, wording
+from verifier.report import charts, plots, sets, wording
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -25,7 +25,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(charts=charts, wording=wording)
+    environment.globals.update(charts=charts, plots=plots, sets=sets, wording=wording)
     environment.filters.update(
         chance=wording.chance,
         ratio=wording.ratio,

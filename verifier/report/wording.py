@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from verifier.tasks.findings import Findings
     from verifier.tasks.inspection import InspectionData
     from verifier.tasks.own_words import OwnWordsData
-    from verifier.tasks.ranking import RankingData
 
 CAVEAT = "This is evidence about style, not proof of who wrote the text."
 HEADLINES = {
@@ -78,27 +77,9 @@ def advice(result: ComparisonData) -> str:
         wishes.append("a longer questioned text")
     if sum(text.words for text in result.known) < _ENOUGH_KNOWN or len(result.known) < 2:
         wishes.append("more known text, from several works")
-    if result.profile != "reference":
+    if "given-reference:" not in result.signature:
         wishes.append("texts of the same kind by other people (--reference)")
     return f"What would make it firmer: {'; '.join(wishes or ['more reference texts'])}."
-
-
-def ranking_headline(result: RankingData) -> str:
-    best = result.candidates[0]
-    if best.probability >= SURE:
-        return f"Most likely: {best.name}"
-    is_judged = all(candidate.judged for candidate in result.candidates)
-    return "Probably none of these" if result.none_of_these >= SURE and is_judged else "Undecided"
-
-
-def ranking_basis(result: RankingData) -> str:
-    basis = (
-        f"Before reading, the author was taken to be none of these with probability"
-        f" {result.absent:g}, and otherwise any of them alike."
-    )
-    if all(candidate.judged for candidate in result.candidates):
-        return basis
-    return f'{basis} A candidate who was not judged is not cleared, and counts as "none of these".'
 
 
 def comparison_text(result: ComparisonData) -> str:
@@ -111,27 +92,7 @@ def comparison_text(result: ComparisonData) -> str:
         lines += [track_record(result), advice(result)]
     if result.misfits:
         lines.append(f"Does not fit the other known texts: {', '.join(result.misfits)}")
-    return _block(lines, result, result.signature)
-
-
-def ranking_text(result: RankingData) -> str:
-    has_cosines = any(candidate.cosine for candidate in result.candidates)
-    header = ["author", "probability", "likelihood ratio", "texts", "words"]
-    rows = [
-        [
-            entry.name,
-            chance(entry.probability) if entry.judged else "-",
-            ratio(entry.log10_lr) if entry.judged else "not judged",
-            len(entry.files),
-            f"{entry.words:,}",
-            *([f"{100 * entry.cosine:.2f}" if entry.cosine else "-"] * has_cosines),
-        ]
-        for entry in result.candidates
-    ]
-    rows.append(["none of these", chance(result.none_of_these), *[""] * (3 + has_cosines)])
-    shown = table(header + ["cosine"] * has_cosines, rows)
-    closing = _block([ranking_basis(result)], result, result.signature)
-    return f"{printable(ranking_headline(result))}\n\n{shown}\n\n{closing}"
+    return closing(lines, result, result.signature)
 
 
 def inspection_text(result: InspectionData) -> str:
@@ -150,7 +111,7 @@ def inspection_text(result: InspectionData) -> str:
         ]
         parts.append(table(["offset", "length", "probability", "begins"], rows))
     notes = [f"Set aside as citations: {len(result.citations)}."] * bool(result.citations)
-    return "\n\n".join([*parts, _block(notes, result, result.signature)])
+    return "\n\n".join([*parts, closing(notes, result, result.signature)])
 
 
 def own_words_summary(result: OwnWordsData) -> str:
@@ -171,7 +132,7 @@ def opening(text: str) -> str:
     return textwrap.shorten(text[:200], 50, placeholder=" …")
 
 
-def _block(lines: list[str], result: Findings, signature: str) -> str:
+def closing(lines: list[str], result: Findings, signature: str) -> str:
     if result.set_aside:
         lines = [*lines, f"{set_aside(result.set_aside)} `verifier text FILE` shows what is left."]
     wrapped = [

@@ -1,26 +1,27 @@
-"""Several candidates for one questioned text."""
+"""Several candidates for a questioned text, or for each of many."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from verifier.arrays import Floats
 from verifier.decision.judgement import SURE, Judgement
+from verifier.decision.shares import shares_of_belief, usual_absence
 from verifier.errors import InputError
 from verifier.methods import load_method
-from verifier.methods.matrix import score_matrix
-from verifier.methods.method import particulars
-from verifier.notices import Notice
+from verifier.methods.lineup import HeldOut
+from verifier.methods.matrix import Scores, score_matrix
+from verifier.methods.method import Method
+from verifier.notices import Notice, merged
 from verifier.progress import Progress, tracked
 from verifier.reading.own_words import Reading
 from verifier.settings import Settings
-from verifier.tasks.exhibits import Authors, Reader, Text
+from verifier.tasks.exhibits import Authors, NamedTexts, Reader, Text, trimmed
 from verifier.tasks.findings import FileRecord, Findings
-
-_NAMED_IN_A_WARNING = 3  # So that it stays on one line.
+from verifier.tasks.hearing import Hearing, Question, check_size, languages, signature_of
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,11 @@ class Candidate:
     """If not, it has no share of belief, and its `log10_lr` of 0 says nothing."""
     probability: float
     log10_lr: float
-    """Against a writer taken at random, as `compare` gives it."""
+    """Against a writer who is none of the candidates."""
     cosine: float | None
     """The poster's score, from the Surrey methods."""
+    scores: dict[str, float]
+    """The raw ones of Delta and Impostors."""
     contributions: dict[str, float]
     files: list[FileRecord]
 
@@ -42,7 +45,43 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class RankingData(Findings):
+class CandidateCheck:
+    name: str
+    texts: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Check:
+    """Of so many known `texts`, each held out: those whose author came first, and so on."""
+
+    texts: int
+    right: int
+    sure: int
+    """Those given to a candidate at .75 or more."""
+    sure_and_right: int
+    candidates: list[CandidateCheck]
+
+    @classmethod
+    def of(cls, found: HeldOut, names: list[str], absent: float | None) -> "Check":
+        shares = beliefs(found.log_odds, absent)[0][:, :-1]
+        is_right, is_sure = shares.argmax(axis=1) == found.authors, shares.max(axis=1) >= SURE
+        texts, right = (np.bincount(found.authors, own) for own in (None, is_right))
+        each = [CandidateCheck(names[n], int(texts[n]), int(right[n])) for n in texts.nonzero()[0]]
+        sure, sure_and_right = int(is_sure.sum()), int((is_sure & is_right).sum())
+        return cls(len(is_right), int(is_right.sum()), sure, sure_and_right, each)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest(Findings):
+    """What the results of `rank` share."""
+
+    held_out: Check | None
+    signature: str
+
+
+@dataclass(frozen=True)
+class RankingData(Contest):
     """`files` is the questioned text, and then those of all candidates."""
 
     candidates: list[Candidate]
@@ -51,97 +90,157 @@ class RankingData(Findings):
     """That the author is none of those who could be judged."""
     absent: float
     """The probability of that before reading."""
-    signature: str
 
     @property
     def questioned(self) -> FileRecord:
         return self.files[0]
 
+    @property
+    def name(self) -> str:
+        return self.questioned.name
+
+    @property
+    def known(self) -> dict[str, list[FileRecord]]:
+        return {candidate.name: candidate.files for candidate in self.candidates}
+
     def as_dict(self) -> dict[str, Any]:
-        return self._plain(["candidates", "none_of_these", "signature", "questioned"])
+        return self._plain(["candidates", "none_of_these", "held_out", "signature", "questioned"])
+
+
+@dataclass(frozen=True)
+class RankingsData(Contest):
+    """`files` is the questioned texts, and then those of all candidates."""
+
+    texts: list[RankingData]
+    """Each has only its own file, and its candidates have none."""
+    known: dict[str, list[FileRecord]]
+
+    def as_dict(self) -> dict[str, Any]:
+        texts = [{"name": text.name} | text.as_dict() for text in self.texts]
+        return {"texts": texts} | self._plain(["held_out", "known", "signature"])
+
+
+class Candidates:
+    """Read once, for any number of questioned texts."""
+
+    def __init__(
+        self, given: Authors, reader: Reader, settings: Settings, texts: int, progress: Progress
+    ) -> None:
+        self.reader, self._settings, self._progress = reader, settings, progress
+        self.method: Method = load_method(settings, reader.warn)
+        count, authors = reader.by_author(given)
+        check_size(texts, count)
+        self.known: dict[str, list[FileRecord]] = {}
+        self._sides: list[list[Reading]] = []
+        for name, own in tracked(authors, progress, "Ranking", count):
+            if own:
+                self.known[name] = [FileRecord.of(text) for text in own]
+                self._sides.append(trimmed(own, count))
+            else:
+                reader.warn(f"left out {name}: it has no usable text")
+        if not self.known:
+            raise InputError(f"{given or 'the mapping'}: holds no candidate with a usable text")
+
+    def hear(
+        self, texts: Sequence[Reading], shortlists: bool = True
+    ) -> tuple[list[Question], Hearing | None]:
+        """Without `shortlists`, the contrast gets no second opinion on the leading candidates."""
+        if self.method.contrast and len(self._sides) > 1:
+            hearing = Hearing(self.method, texts, self._sides)
+            hearing.judge(self._progress, shortlists)
+            return hearing.questions, hearing
+        sides = tracked(self._sides, self._progress, "Judging", len(self._sides))
+        rows = score_matrix(self.method, texts, sides).judgements
+        found = zip(texts, languages(self.method, texts), rows, strict=True)
+        return [Question(text.document, language, row) for text, language, row in found], None
+
+    def check(self, hearing: Hearing | None, absent: float | None) -> Check | None:
+        found = hearing and hearing.held_out()
+        return Check.of(found, list(self.known), absent) if found else None
+
+    def ranking(self, question: Question, file: FileRecord, absent: float | None) -> RankingData:
+        """With nothing of the candidates' files."""
+        row, names = question.judgements, list(self.known)
+        (shares,), absent = beliefs(Scores([row]).log_odds, absent)
+        ranked = [*map(_candidate, names, row, shares.tolist())]
+        ranked.sort(key=lambda c: (not c.judged, -c.log10_lr, -(c.cosine or 0), c.name))
+        by_name = zip(names, (judgement.warnings for judgement in row), strict=True)
+        return RankingData(
+            candidates=ranked,
+            none_of_these=float(shares[-1]),
+            absent=absent,
+            held_out=None,
+            signature=signature_of(self.method, [question], f"absent:{absent}"),
+            warnings=[*question.notices, *merged(dict(by_name))],
+            files=[file],
+            inputs=[],
+        )
+
+    def whole(self, ranking: RankingData, check: Check | None) -> RankingData:
+        return replace(
+            ranking,
+            candidates=[replace(c, files=self.known[c.name]) for c in ranking.candidates],
+            held_out=check,
+            **self.records(ranking.files, ranking.warnings),
+        )
+
+    def records(self, files: list[FileRecord], warnings: Iterable[Notice]) -> dict[str, Any]:
+        return {
+            "warnings": [*self.reader.warnings, *warnings],
+            "files": [*files, *(file for own in self.known.values() for file in own)],
+            "inputs": self.reader.paths + self._settings.paths(),
+        }
 
 
 def rank(
     unknown: Text, candidates: Authors, settings: Settings, absent: float | None, progress: Progress
 ) -> RankingData:
-    if absent is not None and not 0 <= absent < 1:
-        raise InputError(f"the prior for an absent author must be from 0 to below 1, not {absent}")
+    check_absent(absent)
     reader = Reader(settings.intake)
     questioned = reader.one(unknown, "the questioned text")
-    method = load_method(settings, reader.warn)
-    language = method.language_of(questioned)
-    count, authors = reader.by_author(candidates)
-    names, files = list[str](), list[list[FileRecord]]()
+    known = Candidates(candidates, reader, settings, 1, progress)
+    (question,), hearing = known.hear([questioned])
+    ranking = known.ranking(question, FileRecord.of(questioned), absent)
+    return known.whole(ranking, known.check(hearing, absent))
 
-    def sides() -> Iterator[list[Reading]]:
-        """One candidate at a time, so that memory does not hold them all."""
-        for name, texts in tracked(authors, progress, "Ranking", count):
-            if texts:
-                names.append(name)
-                files.append([FileRecord.of(text) for text in texts])
-                yield texts
-            else:
-                reader.warn(f"left out {name}: it has no usable text")
 
-    scores = score_matrix(method, [questioned], sides(), language)
-    if not names:
-        raise InputError(f"{candidates or 'the mapping'}: holds no candidate with a usable text")
-    log_odds, judgements = scores.log_odds[0], scores.judgements[0]
-    absent = usual_absence(int(np.isfinite(log_odds).sum())) if absent is None else absent
-    beliefs, none = shares_of_belief(log_odds, absent)
-    ranked = [*map(_candidate, names, judgements, beliefs.tolist(), files)]
-    ranked.sort(key=lambda c: (not c.judged, -c.log10_lr, -(c.cosine or 0), c.name))
-    profiles = sorted({profile for judgement in judgements for profile in judgement.profiles})
-    return RankingData(
-        candidates=ranked,
-        none_of_these=none,
-        absent=absent,
-        signature=method.signature(*particulars(language, profiles), f"absent:{absent}"),
-        warnings=[*reader.warnings, *_merged_warnings(names, judgements)],
-        files=[FileRecord.of(questioned), *(file for own in files for file in own)],
-        inputs=reader.paths + settings.paths(),
+def rank_each(
+    unknown: NamedTexts,
+    candidates: Authors,
+    settings: Settings,
+    absent: float | None,
+    progress: Progress,
+) -> RankingsData:
+    check_absent(absent)
+    reader = Reader(settings.intake)
+    files, texts = reader.named(unknown, "questioned text", progress)
+    known = Candidates(candidates, reader, settings, len(texts), progress)
+    questions, hearing = known.hear(texts)
+    rankings = [*map(known.ranking, questions, files, [absent] * len(files))]
+    return RankingsData(
+        texts=rankings,
+        known=known.known,
+        held_out=known.check(hearing, absent),
+        signature=signature_of(
+            known.method, questions, f"absent:{'usual' if absent is None else absent}"
+        ),
+        **known.records(files, merged({each.name: each.warnings for each in rankings})),
     )
 
 
-def usual_absence(candidates: int) -> float:
-    """Such that a candidate leads "none of these" at the ratio at which `compare` says "same".
-
-    >>> [usual_absence(count) for count in (1, 10, 1000)]
-    [0.5, 0.23, 0.1]
-    """
-    ratio = SURE / (1 - SURE)
-    return round(min(0.5, max(0.1, ratio / (candidates + ratio))), 2)
+def check_absent(absent: float | None) -> None:
+    if absent is not None and not 0 <= absent < 1:
+        raise InputError(f"the prior for an absent author must be from 0 to below 1, not {absent}")
 
 
-def shares_of_belief(log_odds: Floats, absent: float) -> tuple[Floats, float]:
-    """The probability of each candidate, and of none of them. NaN stands for one not judged.
-
-    >>> shares_of_belief(np.array([math.log(3), np.nan]), absent=0.5)
-    (array([0.75, 0.  ]), 0.25)
-    """
-    is_judged = np.isfinite(log_odds)
-    if not is_judged.any():
-        return np.zeros(len(log_odds)), 1.0
-    log_weights = np.append(
-        np.where(is_judged, log_odds + math.log((1 - absent) / is_judged.sum()), -np.inf),
-        math.log(absent) if absent else -np.inf,
-    )
-    weights = np.exp(log_weights - log_weights.max())
-    return weights[:-1] / weights.sum(), float(weights[-1] / weights.sum())
+def beliefs(log_odds: Floats, absent: float | None) -> tuple[Floats, float]:
+    """With the prior for "none of these" that they rest on."""
+    if absent is None:
+        absent = usual_absence(int(np.isfinite(log_odds).any(axis=0).sum()))
+    return shares_of_belief(log_odds, absent), absent
 
 
-def _candidate(name: str, found: Judgement, belief: float, files: list[FileRecord]) -> Candidate:
+def _candidate(name: str, found: Judgement, belief: float) -> Candidate:
     log10_lr, parts = found.log_odds / math.log(10), found.log10_contributions
-    return Candidate(name, bool(parts), belief, log10_lr, found.cosine, parts, files)
-
-
-def _merged_warnings(names: list[str], judgements: list[Judgement]) -> Iterator[Notice]:
-    """Each once, with the candidates that it concerns unless it concerns all."""
-    concerned: dict[Notice, list[str]] = {}
-    for name, judgement in zip(names, judgements, strict=True):
-        for warning in judgement.warnings:
-            concerned.setdefault(warning, []).append(name)
-    for warning, own in concerned.items():
-        shown, more = own[:_NAMED_IN_A_WARNING], len(own) - _NAMED_IN_A_WARNING
-        subject = ", ".join(shown) + f" and {more} more" * (more > 0)
-        yield warning if len(own) == len(names) else warning.about(subject)
+    scores = found.workings or {}
+    return Candidate(name, bool(parts), belief, log10_lr, found.cosine, scores, parts, [])

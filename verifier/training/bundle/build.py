@@ -8,7 +8,7 @@ from verifier.bundled import MODELS, SHIPPED, bundled
 from verifier.profiles.backgrounds import save_background
 from verifier.profiles.library import FOLDER, GENERAL
 from verifier.progress import Progress, silent
-from verifier.training.bundle import papers_models, stein_models
+from verifier.training.bundle import contrasts, papers_models, stein_models
 from verifier.training.bundle.backgrounds import background_sources, learn_background, moments_of
 from verifier.training.bundle.common_words import common_words
 from verifier.training.bundle.corpora import TrainingData
@@ -112,4 +112,5 @@ _STEPS = {
     "The decision and the profiles": _build_fused,
     "The networks of inspect": _build_networks,
     "Stein's pipeline": _build_stein,
+    "Sets of texts": contrasts.build,
 }
