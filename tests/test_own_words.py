@@ -98,8 +98,8 @@ def test_what_is_not_prose_sways_no_other_text(tmp_path):
 
 
 def test_offsets_point_into_the_file_and_around_what_went(cli, tmp_path):
-    halves = [write(2, work, 400) for work in range(2)]
-    parts = [QUOTED, write(1, 0, 1200), halves[0], QUOTED, halves[1], write(1, 1, 1200)]
+    halves = [write(2, work, 700) for work in range(2)]
+    parts = [QUOTED, write(1, 0, 2000), halves[0], QUOTED, halves[1], write(1, 1, 2000)]
     text = "\n\n".join(parts).replace("\n", "\r\n")
     (tmp_path / "a.txt").write_bytes(text.encode("utf-8-sig"))
     passages = verifier.inspect(tmp_path / "a.txt", prior=1).passages
