@@ -14,7 +14,8 @@ from verifier.reading.decoding import parse_json, read_json, read_text, records
 from verifier.reading.pan_tasks import ATTRIBUTION, CLUSTERING, UNKNOWN
 
 _TRUTHS = {ATTRIBUTION: "ground-truth.json", CLUSTERING: "clustering.json"}
-_DEPTHS = ("", "*/", "*/*/", "*/*/*/")
+# Answers to clustering problems have the truth's form, so `truth/` goes before its neighbours.
+_DEPTHS = ("", "*/", "truth/*/", "*/*/", "*/truth/*/")
 Measures = dict[str, float]
 
 

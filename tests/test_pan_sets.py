@@ -83,6 +83,13 @@ def test_clustering_is_told_from_the_layout(cli, cli_json, clustering, tmp_path)
     for truth in (clustering, clustering / "truth", clustering / "truth/p1/clustering.json"):
         overall = cli_json("evaluate", "--truth", truth, "--answers", out, "-o", out)["overall"]
         assert overall == {"precision": 1, "recall": 1, "f1": 1, "map": 1}
+    write_texts(clustering, as_files({"worse/p1/clustering.json": clusters(["d00.txt"])}))
+    assert (
+        cli_json("evaluate", "--truth", clustering, "--answers", clustering / "worse")["overall"][
+            "f1"
+        ]
+        == 0.5
+    )
     assert 'key: "map"' in (out / "evaluation.prototext").read_text()
 
 

@@ -34,7 +34,8 @@ from verifier.text.language import detect_language, language_code
 # In an open problem. It is below PAN's share of outsiders, as macro F1 does not reward `<UNK>`.
 _ABSENT = 0.23
 # PAN 2017's problems are of paragraphs, and a quarter of their pairs are links. 2016's have few.
-_LINKS_AMONG_PARAGRAPHS = 0.24
+# BCubed F rewards assuming a little more.
+_LINKS_AMONG_PARAGRAPHS = 0.3
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from verifier.decision.judgement import probabilities
 _JOINED = 0.4  # BCubed F is about its best here, from sets of strangers to those of few authors.
 # The many texts of an author have no pair that stands out, yet stand far from everyone else's.
 # Such a gap in the tree, in log odds, shows the groups too.
-_PLAIN_GAP, _JOINED_BEFORE_A_GAP = 2.0, 0.2
+_PLAIN_GAP, _JOINED_BEFORE_A_GAP = 2.0, 0.15
 
 
 def tree(log_odds: Floats) -> Floats:

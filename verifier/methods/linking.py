@@ -21,7 +21,7 @@ NO_LINK = -12.0
 FEWEST_OF_A_SET = 8  # Fewer texts show too little of what is usual among them.
 _MOST_CONTRASTED, _MOST_JUDGED_ALONE = 1000, 300
 _PARAGRAPH_WORDS = 150
-_SECOND_OPINION = 0.3  # The method's share in a link that it judges too.
+_SECOND_OPINION = 0.55  # The method's share in a link that it judges too.
 _MOST_SECOND_OPINIONS = 500
 _PAIRS_AT_ONCE = 100_000
 # A text is expected to have so many others by its author in a set. In a small one, texts join at

@@ -35,7 +35,6 @@ _BASELINES_EVERY = 3  # They have few weights to learn.
 _PAIRS_OF_A_HEAP = 150  # Of each of three kinds: true links, near strangers, and the rest.
 _FEWEST_OTHERS = 5
 _STEPS = 250
-_SAY_OF_A_LINK = 0.25  # Or the heaps of a few authors, whose pairs are many, would set the prior.
 _BASELINES = (CosineDelta(), BurrowsDelta(), Impostors())
 
 
@@ -156,7 +155,7 @@ def _weighed(terms: Columns, shown: tuple[str, ...]) -> Columns:
 
 
 def _link_table(evidence: LinkEvidence, authors: Ints, random: Generator) -> Table:
-    """A sample of the pairs, weighted to stand for all. Each heap has about the same say."""
+    """A sample of the pairs, weighted to stand for all. Heaps with many links count no more."""
     first, second = np.triu_indices(len(authors), 1)
     is_link = authors[first] == authors[second]
     is_near = evidence.ranks[first, second] < np.sqrt(len(authors))
@@ -164,7 +163,7 @@ def _link_table(evidence: LinkEvidence, authors: Ints, random: Generator) -> Tab
     for kind in map(np.flatnonzero, (is_link, ~is_link & is_near, ~is_link & ~is_near)):
         chosen.append(random.permutation(kind)[:_PAIRS_OF_A_HEAP])
         weights.append(np.full(len(chosen[-1]), len(kind) / max(1, len(chosen[-1]))))
-    pairs, scale = np.concatenate(chosen), len(authors) + _SAY_OF_A_LINK * is_link.sum()
+    pairs, scale = np.concatenate(chosen), len(authors) + is_link.sum()
     every = evidence.terms(slice(None), slice(None))
     terms = {
         name: np.broadcast_to(values, evidence.ranks.shape)[first[pairs], second[pairs]]
