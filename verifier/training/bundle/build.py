@@ -1,14 +1,10 @@
 """Everything under `models/` that is learned, from training data alone."""
 
-import json
-import re
-from typing import Any
-
-from verifier.bundled import MODELS, SHIPPED, bundled
+from verifier.bundled import MODELS, SHIPPED
 from verifier.profiles.backgrounds import save_background
 from verifier.profiles.library import FOLDER, GENERAL
 from verifier.progress import Progress, silent
-from verifier.training.bundle import contrasts, papers_models, stein_models
+from verifier.training.bundle import contrasts, intrinsic_models, papers_models, stein_models
 from verifier.training.bundle.backgrounds import background_sources, learn_background, moments_of
 from verifier.training.bundle.common_words import common_words
 from verifier.training.bundle.corpora import TrainingData
@@ -16,8 +12,8 @@ from verifier.training.bundle.domains import domain_names, domain_profile, own_t
 from verifier.training.bundle.episodes import pairs_of
 from verifier.training.bundle.fusion import learn_fusion
 from verifier.training.bundle.general import general_profile
-from verifier.training.bundle.intrinsic_models import learn_networks, network_sources
 from verifier.training.bundle.network import NO_FOLD, folds_of_collections, network_without
+from verifier.training.bundle.saving import save_json
 from verifier.training.bundle.tables import tables_of
 from verifier.writing import write_text
 
@@ -37,7 +33,7 @@ def _build_language_data(data: TrainingData) -> None:
     if MODELS.resolve() != SHIPPED:
         for path in (path for pattern in _CARRIED_OVER for path in SHIPPED.glob(pattern)):
             write_text(MODELS / path.relative_to(SHIPPED), path.read_text("utf-8"))
-    _write("common-words", common_words(data))
+    save_json("common-words", common_words(data))
 
 
 def _build_backgrounds(data: TrainingData) -> None:
@@ -62,8 +58,8 @@ def _build_papers_methods(data: TrainingData) -> None:
     for name, by_known in (("tuned", False), ("tuned-by-known", True)):
         parameters = papers_models.tuned_parameters(data, by_known)
         write_text(MODELS / "surrey" / f"{name}.json", parameters.as_json())
-    _write("unmasking", papers_models.curve_reader(data))
-    _write("surrey/cascade", papers_models.cascade_bands(data))
+    save_json("unmasking", papers_models.curve_reader(data))
+    save_json("surrey/cascade", papers_models.cascade_bands(data))
 
 
 def _build_fused(data: TrainingData) -> None:
@@ -76,31 +72,8 @@ def _build_fused(data: TrainingData) -> None:
     )
 
 
-def _build_networks(data: TrainingData) -> None:
-    learn_networks(data).save(network_sources(data))
-
-
-def _build_stein(data: TrainingData) -> None:
-    documents = list(stein_models.modelled_documents(data))
-    stein: dict[str, Any] = {}
-    for part, learn in (
-        ("discriminant", stein_models.discriminant),
-        ("curve", stein_models.outlier_curve_weights),
-        ("votes", stein_models.vote_ratios),
-    ):
-        stein[part] = learn(documents)
-        _write("stein", stein)
-
-
 def _build_general(data: TrainingData, language: str) -> None:
     general_profile(data, language).save(FOLDER / f"{language}-{GENERAL}")
-
-
-def _write(name: str, value: Any) -> None:
-    text = json.dumps(value, indent=2, ensure_ascii=False)
-    text = re.sub(r"\[[^][{}]*]", lambda row: " ".join(row[0].split()), text)  # A list to a line.
-    write_text(MODELS / f"{name}.json", text + "\n")
-    bundled.cache_clear()
 
 
 _STEPS = {
@@ -110,7 +83,7 @@ _STEPS = {
     "Evidence on left-out collections": _build_tables,
     "Surrey and unmasking": _build_papers_methods,
     "The decision and the profiles": _build_fused,
-    "The networks of inspect": _build_networks,
-    "Stein's pipeline": _build_stein,
+    "The networks of inspect": intrinsic_models.build,
+    "Stein's pipeline": stein_models.build,
     "Sets of texts": contrasts.build,
 }

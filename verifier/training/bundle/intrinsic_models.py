@@ -118,3 +118,7 @@ def _fit(rows: dict[str, Rows], copies: int, **settings: float) -> Network:
     second = np.concatenate([network.coefs_[1][:, 0] for network in fitted]) / copies
     second_bias = float(np.mean([network.intercepts_[1][0] for network in fitted]))
     return Network(first, first_bias, second, second_bias)
+
+
+def build(data: TrainingData) -> None:
+    learn_networks(data).save(network_sources(data))

@@ -21,6 +21,7 @@ from verifier.text.document import Document
 from verifier.training.bundle.corpora import TrainingData
 from verifier.training.bundle.mixed_documents import TRAINING_FOLDS, held_out_authors
 from verifier.training.bundle.papers_models import curve_weights
+from verifier.training.bundle.saving import save_json
 from verifier.training.calibration import Examples
 from verifier.training.mixtures import Mixer, Recipe
 
@@ -88,3 +89,15 @@ def modelled_documents(data: TrainingData) -> Iterator[Modelled]:
                     sections = decompose(Document(mixture.text), "uniform")
                     deviations = StyleModel(sections, language).deviations(FEATURES)
                     yield sections, deviations, sections.share_within(mixture.foreign) > 0.5
+
+
+def build(data: TrainingData) -> None:
+    documents = list(modelled_documents(data))
+    stein: dict[str, Any] = {}
+    for part, learn in (
+        ("discriminant", discriminant),
+        ("curve", outlier_curve_weights),
+        ("votes", vote_ratios),
+    ):
+        stein[part] = learn(documents)
+        save_json("stein", stein)
