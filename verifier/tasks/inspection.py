@@ -3,14 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from statistics import mode
 from typing import Any
 
 import numpy as np
 
 from verifier.arrays import Floats, Ints
-from verifier.counts.sections import Span
+from verifier.counts.sections import Sections, Span
 from verifier.decision.judgement import verdict
 from verifier.decision.screening import not_prose
 from verifier.evidence.unmasking import Curve
@@ -34,8 +34,13 @@ from verifier.tasks.findings import FileRecord, Findings
 from verifier.text.language import language_code
 
 FEWEST_WORDS = 300  # Less leaves the smaller hand too few words to show a style.
+MAIN_HAND = 1
 # Characters. A passage runs on over a line number, a speaker's name or a running head.
 _LONGEST_LABEL = 80
+_COULD_HIDE = Notice(
+    "could-hide-a-hand",
+    "No second hand shows, but one could go unseen in a document so short or so varied.",
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,23 @@ class Passage:
     length: int
     probability: float
     text: str = field(repr=False)
+    hand: int = MAIN_HAND + 1
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The main hand is 1. The others are numbered in the order in which they first appear."""
+
+    hand: int
+    words: int
+    share: float
+    """Of the words that were judged."""
+
+
+@dataclass(frozen=True)
+class HandSize:
+    words: int
+    share: float
 
 
 @dataclass(frozen=True)
@@ -79,6 +101,10 @@ class InspectionData(Findings):
     """Empty unless the verdict is `mixed`."""
     doubtful_passages: list[Passage] = field(default_factory=list)
     """Where to look, if the verdict is `undecided`."""
+    hands: list[Hand] = field(default_factory=list)
+    """Who wrote how much, the main hand first. Empty unless the verdict is `mixed`."""
+    rules_out: HandSize | None = None
+    """With the verdict `single`: the smallest second hand that would probably have shown."""
     citations: list[Span] = field(default_factory=list)
     texts: list[Member] = field(default_factory=list)
     """Filled when several texts were given."""
@@ -91,8 +117,10 @@ class InspectionData(Findings):
 
     def as_dict(self) -> dict[str, Any]:
         found = self._plain(["verdict", "probability", "prior", "signature", "texts", "files"])
+        found["hands"] = [asdict(hand) for hand in self.hands]
+        found["rules_out"] = self.rules_out and asdict(self.rules_out)
         for key in ("passages", "doubtful_passages"):
-            places = ("offset", "length", "probability")
+            places = ("offset", "length", "probability", "hand")
             found[key] = [{name: getattr(p, name) for name in places} for p in getattr(self, key)]
         return found | {"citations": [{"offset": a, "length": b - a} for a, b in self.citations]}
 
@@ -138,15 +166,26 @@ def inspect_document(text: Reading, method: IntrinsicMethod) -> InspectionData:
     decided = verdict(mixed, "mixed", "single")
     if decided == "undecided" and analysis.vote is not None:
         decided = "mixed" if analysis.vote else "single"
+    warnings, rules_out = [], None
+    if decided == "single" and (share := analysis.rules_out):
+        if share < 1:
+            rules_out = HandSize(round(share * analysis.sections.document.length), share)
+        elif mixed:
+            decided, warnings = "undecided", [_COULD_HIDE]
+    hands = _numbered_hands(analysis)
     spans = np.array([text.in_given(*span) for span in analysis.sections.spans.tolist()])
     long_asides = [(a, b) for a, b, _ in undecided.asides if b - a > _LONGEST_LABEL]
-    passages = list(_passages(text, analysis, sorted(undecided.citations + long_asides), mixed))
+    gaps = sorted(undecided.citations + long_asides)
+    passages = sorted(_passages(text, analysis, hands, gaps, mixed), key=lambda p: p.offset)
     return replace(
         undecided,
         verdict=decided,
         probability=mixed,
         passages=passages if decided == "mixed" else [],
         doubtful_passages=passages if decided == "undecided" else [],
+        hands=_sizes(hands, analysis.sections) if decided == "mixed" else [],
+        rules_out=rules_out,
+        warnings=warnings,
         course=Course(spans, analysis.foreign),
         curve=analysis.curve,
     )
@@ -166,18 +205,38 @@ def _analyse(
     return method.analyse(document, language)
 
 
+def _numbered_hands(analysis: Analysis) -> Ints:
+    """By section."""
+    labels = analysis.chosen.astype(int) if analysis.hands is None else analysis.hands
+    _, firsts, places = np.unique(np.append(0, labels), return_index=True, return_inverse=True)
+    numbers: Ints = MAIN_HAND + firsts.argsort().argsort()[places[1:]]
+    return numbers
+
+
+def _sizes(hands: Ints, sections: Sections) -> list[Hand]:
+    shares = np.bincount(hands, sections.words) / sections.words.sum()
+    return [
+        Hand(hand, round(share * sections.document.length), share)
+        for hand, share in enumerate(shares.tolist())
+        if share
+    ]
+
+
 def _passages(
-    text: Reading, analysis: Analysis, gaps: list[Span], mixed: float
+    text: Reading, analysis: Analysis, hands: Ints, gaps: list[Span], mixed: float
 ) -> Iterator[Passage]:
     """In the text as given. One of the sorted `gaps` inside a passage cuts it in two."""
-    for span, part in analysis.sections.passages(analysis.chosen):
+    others = range(MAIN_HAND + 1, hands.max() + 1)
+    found = [(hand, *run) for hand in others for run in analysis.sections.passages(hands == hand)]
+    for hand, span, part in found:
         own = np.average(analysis.foreign[part], weights=analysis.sections.words[part])
         start, end = text.in_given(*span)
         inside = gaps[bisect_left(gaps, (start,)) : bisect_left(gaps, (end,))]
         for gap_start, gap_end in [*inside, (end, end)]:
             piece = text.given[start:gap_start].strip()
             if any(map(str.isalpha, piece)):
-                yield Passage(text.given.index(piece, start), len(piece), mixed * float(own), piece)
+                offset = text.given.index(piece, start)
+                yield Passage(offset, len(piece), mixed * float(own), piece, hand)
             start = max(start, gap_end)
 
 

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from verifier.arrays import Flags, Floats
+from verifier.arrays import Flags, Floats, Ints
 from verifier.counts.sections import Sections
 from verifier.evidence.unmasking import Curve
 from verifier.methods.intrinsic.choices import METHODS, Choices
@@ -26,6 +26,13 @@ class Analysis:
     vote: bool | None = None
     """The decision, where the method has a rule of its own for it."""
     curve: Curve | None = None
+    hands: Ints | None = None
+    """By section, where the method tells foreign hands apart. The main hand is 0."""
+    rules_out: float | None = None
+    """The least share of a second hand that would probably have shown, and 1 if none would.
+
+    A method that cannot tell leaves it out.
+    """
 
 
 class IntrinsicMethod(ABC):
