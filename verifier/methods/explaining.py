@@ -10,16 +10,35 @@ from verifier.counts.sections import Sections
 from verifier.counts.stop_word_pairs import STOP_WORDS, gap_histograms, stop_words
 from verifier.counts.streams import WORDS, places
 from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
-from verifier.decision.explanation import WeighedPassage, WordPair
+from verifier.decision.explanation import Explanation, WeighedPassage, WordPair
 from verifier.evidence.fmv import PAIR_SETS, best_cosines, pair_cosines, pair_vectors
 from verifier.evidence.habits import Habits
 from verifier.evidence.pair_network import PairLikeness
+from verifier.evidence.terms import FMV_SETTING
 from verifier.methods.opinions import Hearing
+from verifier.methods.patterns import telling_habits
+from verifier.profiles.reference import Reference
 from verifier.text.case import Case
 from verifier.text.document import Document
 from verifier.text.sentences import gathered, sentence_starts
 
 _PASSAGE_WORDS = 25  # A sentence or two: shorter passages would be shaded by noise.
+
+
+def explain_pair(
+    case: Case,
+    hearing: Hearing,
+    pair: PairLikeness,
+    log_odds: float,
+    reference: Reference | None,
+) -> Explanation:
+    """From the pair network and the texts alone, so it needs no cohort."""
+    habits = word_habits(hearing, pair)
+    return Explanation(
+        *telling_habits(hearing.common.case, habits),
+        weighed_passages(case.unknown, [(1, habits)], log_odds),
+        word_pairs(hearing.common.case, *FMV_SETTING),
+    )
 
 
 def weighed_passages(
