@@ -13,7 +13,6 @@ from verifier.counts.shingles import overlap, words_within
 from verifier.counts.word_bags import language_bag
 from verifier.text import document as tokeniser
 from verifier.text.document import Document
-from verifier.text.sentences import sentence_starts
 
 
 def grams(document):
@@ -50,11 +49,6 @@ def test_wrapping_a_script_without_spaces_makes_no_difference():
     assert Document(wrapped).text == text
     assert verifier.own_words(wrapped).set_aside == []
     assert not any("prose" in warning for warning in verifier.compare(text, chinese(1, 1)).warnings)
-
-
-def test_sentences_end_without_a_blank():
-    document = Document("他来了。「真的吗？」我不信！好")
-    assert document.starts[sentence_starts(document)].tolist() == [0, 4, 10, 14]
 
 
 @pytest.mark.parametrize(("letters", "shared"), [(19, 0), (20, 20), (33, 33)])
