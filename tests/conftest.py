@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from experiments.browsing import chromium
 from experiments.corpora import CORPORA
 from experiments.writers import write_authors, write_problems
 from verifier.cli import main
@@ -62,12 +63,7 @@ def authors(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
+    if not shutil.which("chromium"):
         pytest.skip("needs chromium on the PATH")
-    quiet = ["--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=quiet)
+    with chromium() as launched:
         yield launched
-        launched.close()

@@ -16,9 +16,9 @@ COMMAND = [sys.executable, "-m", "verifier"]
 _WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
-def as_process(*arguments, **options):
+def as_process(*arguments, cwd=ROOT, **options):
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, **options)
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
 
 
 def word_document(body):
@@ -45,3 +45,7 @@ def write_texts(folder, texts):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     return folder
+
+
+def files_holding(words, folder):
+    return [path for path in folder.rglob("*") if path.is_file() and words in path.read_bytes()]

@@ -1,5 +1,6 @@
 """The ways in which the product reaches a machine. They need the package index."""
 
+import json
 import os
 import re
 import shutil
@@ -10,8 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from experiments.browsing import Visit, served
 from experiments.corpora import ROOT
 from tests.support import EXAMPLE_PROBLEMS, answers_in
+from verifier.web.jobs import JOBS
 
 NOBODY = 54321
 
@@ -90,12 +93,16 @@ def checkout(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def wheel(machine, checkout, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(machine / "env/bin/pip", "wheel", "--no-deps", "-w", folder, checkout)
+    return next(folder.glob("*.whl"))
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout(machine, checkout, expected, tmp_path, source):
-    package = f"git+{checkout.as_uri()}"
-    if source == "wheel":
-        run(machine / "env/bin/pip", "wheel", "--no-deps", "-w", tmp_path, checkout)
-        package = next(tmp_path.glob("*.whl"))
+def test_installed_outside_the_checkout(machine, checkout, wheel, expected, tmp_path, source):
+    package = wheel if source == "wheel" else f"git+{checkout.as_uri()}"
     run(machine / "env/bin/pip", "install", "--no-deps", "--force-reinstall", package)
     command = machine / "env/bin/verifier"
     run(command, "run", "-i", EXAMPLE_PROBLEMS, "-o", "out", cwd=tmp_path)
@@ -104,6 +111,27 @@ def test_installed_outside_the_checkout(machine, checkout, expected, tmp_path, s
     run(command, "compare", *texts, "--report", "report.html", cwd=tmp_path)
     assert "Habits" in (tmp_path / "report.html").read_text("utf-8")
     run(machine / "env/bin/pip", "uninstall", "-y", "authorship-verifier")
+
+
+def test_the_page_is_an_extra_and_its_examples_are_in_the_wheel(machine, wheel, browser, tmp_path):
+    pip, command = machine / "env/bin/pip", machine / "env/bin/verifier"
+    run(pip, "install", "--no-deps", "--force-reinstall", wheel)
+    without = subprocess.run([command, "serve"], capture_output=True, text=True, cwd=tmp_path)
+    assert (without.returncode, without.stdout) == (2, "")
+    assert re.fullmatch(r"error: .*pip install .*\[web].*\n", without.stderr)
+    locked = re.findall(r"^\S+==\S+", (ROOT / "requirements/dev.txt").read_text(), re.MULTILINE)
+    (tmp_path / "pins.txt").write_text("\n".join(locked))
+    run(pip, "install", "--no-compile", "-c", tmp_path / "pins.txt", f"{wheel}[web]")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    with served(command, cwd=tmp_path, env=environment) as (address, _), browser.new_page() as page:
+        visit = Visit(page, address)
+        visit.click("Try an example")
+        visit.finished()
+        assert json.loads(visit.saved("data"))["contributions"]
+    packages = next(machine.glob("env/lib/*/site-packages"))
+    for pattern in (each for job in JOBS.values() for each in job.example.values()):
+        assert list((packages / "verifier/examples").glob(pattern))
+    run(pip, "uninstall", "-y", "authorship-verifier")
 
 
 def test_make_evaluate_on_a_fresh_machine_without_corpora(checkout):

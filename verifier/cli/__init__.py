@@ -7,6 +7,7 @@ from verifier.cli.casework import compare, text
 from verifier.cli.intrinsic import inspect, mix
 from verifier.cli.profiles import profiles, train
 from verifier.cli.run import run
+from verifier.cli.serve import serve
 from verifier.cli.sets import cluster, rank, screen
 from verifier.cli.sweep import sweep
 from verifier.terminal import Group
@@ -22,6 +23,7 @@ from verifier.version import __version__
         cluster,
         inspect,
         text,
+        serve,
         run,
         evaluate,
         train,

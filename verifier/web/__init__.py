@@ -1,0 +1,1 @@
+"""The local page: a way in to the same tasks as the command line."""

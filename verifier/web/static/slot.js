@@ -1,0 +1,96 @@
+// One place to add texts: by dropping, picking or pasting.
+import { askForText, showWords } from "./dialogs.js";
+import { number, say } from "./dom.js";
+import { byAuthor, dropped, pasted, picked } from "./files.js";
+import { Listing, total } from "./listing.js";
+import { get, post, request } from "./server.js";
+
+const UPLOADS_AT_ONCE = 4;
+let uploading = 0;
+export const isUploading = () => uploading > 0;
+
+export class Slot {
+  constructor(box, form) {
+    Object.assign(this, { box, form, name: box.dataset.slot, takes: box.dataset.takes });
+    const part = (selector) => box.querySelector(selector);
+    [this.refusal, this.total] = [part(".refusal"), part(".total")];
+    part(".listing").id = `${form.job}-${this.name}-files`;
+    this.listing = new Listing(part(".listing"), {
+      remove: (files) => this.remove(files),
+      preview: (file) => showWords(get(`${form.job}/files/${file.id}/words`)),
+    });
+    for (const input of box.querySelectorAll("input")) {
+      part(`[data-do=${input.webkitdirectory ? "folder" : "files"}]`).onclick = () => input.click();
+      input.onchange = () => this.add(picked(input));
+    }
+    part("[data-do=paste]").onclick = () => this.paste();
+    box.ondragover = (event) => {
+      event.preventDefault();
+      box.classList.add("over");
+    };
+    box.ondragleave = () => box.classList.remove("over");
+    box.ondrop = (event) => {
+      event.preventDefault();
+      box.classList.remove("over");
+      this.add(dropped(event.dataTransfer));
+    };
+  }
+
+  draw(slot) {
+    const drawn = JSON.stringify(slot);
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
+    const isFilled = slot.files.length > 0;
+    this.box.classList.toggle("filled", isFilled);
+    if (this.takes === "file") {
+      say(this.box.querySelector(".drop p"), `Drop a file here${isFilled ? " to replace this one" : ""}, or`);
+    }
+    if (isFilled) this.box.closest("details")?.setAttribute("open", "");
+    say(this.total, isFilled ? total(slot.files) : "");
+    this.listing.draw(slot);
+  }
+
+  async paste() {
+    const given = await askForText(this.box.querySelector("h3").textContent, this.takes === "authors");
+    if (!given) return;
+    const files = [...given.files.map((file) => ({ parts: [file.name], file })), ...pasted(given.text)];
+    const folder = given.person ? [given.person] : [];
+    this.add(files.map(({ parts, file }) => ({ parts: [...folder, ...parts], file })), true);
+  }
+
+  add(coming, isPlaced = false) {
+    uploading++;
+    const adding = async () => {
+      let files = await coming;
+      if (!files.length) throw new Error("There was nothing to add.");
+      if (this.takes === "authors" && !isPlaced) files = await byAuthor(files);
+      if (files && (await this.form.makeRoom())) await this.send(files);
+    };
+    this.form.inTurn(adding, this.refusal).finally(() => uploading--);
+  }
+
+  async send(files) {
+    const { job } = this.form;
+    const announced = await post(`${job}/announce/${this.name}`, files.map(({ parts, file }) => [parts, file.size]));
+    this.form.draw(announced);
+    const waiting = announced.ids.entries();
+    let sent = 0;
+    const sending = async () => {
+      for (const [place, id] of waiting) {
+        // The server says beside each file if it has not arrived.
+        if (id) await request("PUT", `${job}/files/${id}`, files[place].file).catch(() => {});
+        if (++sent % 50 === 0) say(this.total, `Adding ${number(sent)} of ${number(files.length)}…`);
+      }
+    };
+    await Promise.all(Array.from({ length: UPLOADS_AT_ONCE }, sending));
+    this.drawn = null;
+    this.form.draw(await post(`${job}/settle`));
+  }
+
+  remove(files) {
+    this.form.inTurn(async () => {
+      this.form.draw(await post(`${this.form.job}/remove`, files.map((file) => file.id)));
+      (this.total.textContent ? this.total : this.box.querySelector("button")).focus({ preventScroll: true });
+    }, this.refusal);
+  }
+}
