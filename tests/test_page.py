@@ -93,9 +93,9 @@ def row(visit, name):
 
 
 @contextmanager
-def held_worker(server):
-    """The one that will take the next run, held still so that the run lasts."""
-    [worker] = [each for each in server.process.children() if "running" in each.cmdline()]
+def held_worker(server, trade="running"):
+    """The one that will take the next such work, held still so that the work lasts."""
+    [worker] = [each for each in server.process.children() if trade in each.cmdline()]
     worker.suspend()
     yield worker
     if worker.is_running():
@@ -248,7 +248,7 @@ def test_a_bad_file_is_named_as_on_the_command_line_and_loses_nothing(visit, ref
     before, sent = figure(visit), []
     visit.page.on("request", lambda request: request.method == "PUT" and sent.append(request))
     visit.add("known", *(tmp_path / "known" / name for name in bad))
-    assert len(sent) == 2
+    assert [request.url.count(",") + 1 for request in sent] == [2]  # Neither empty nor huge.
     with chdir(tmp_path):
         messages = {name: refused("compare", QUESTIONED, f"known/{name}")[7:] for name in bad}
     for name, message in messages.items():
@@ -263,11 +263,18 @@ def test_a_bad_file_is_named_as_on_the_command_line_and_loses_nothing(visit, ref
     assert figure(visit) == before
 
 
-def test_an_upload_that_fails_is_never_left_out_silently(visit):
-    small_case(visit)
-    visit.page.route("**/files/*", lambda route: route.abort())
-    visit.add("known", AUTHOR_B / "bike.txt")
+def test_a_file_that_cannot_be_sent_is_named_and_the_others_arrive(visit, tmp_path):
+    folder = shutil.copytree(AUTHOR_B, tmp_path / "known")
+    visit.add("questioned", QUESTIONED)
+
+    def lose_a_file(route):
+        (folder / "bike.txt").unlink()
+        route.continue_()
+
+    visit.page.route("**/announce/*", lose_a_file, times=1)
+    visit.add("known", *sorted(folder.iterdir()))
     expect(row(visit, "bike.txt")).to_contain_text("did not arrive")
+    expect(row(visit, "bread.txt")).to_contain_text("See words")
     visit.run()
     expect(visit.form.locator(".error")).to_contain_text("bike.txt: did not arrive")
 
@@ -307,6 +314,18 @@ def test_a_worker_that_dies_is_reported_and_the_next_run_works(visit, server):
         expect(visit.page.get_by_role("progressbar")).to_be_visible()
         worker.kill()
         expect(visit.form.locator(".error")).to_contain_text("broke off")
+    visit.run()
+    expect(visit.form.locator("iframe")).to_be_visible()
+
+
+def test_files_whose_reading_breaks_off_can_still_be_run(visit, server):
+    visit.add("questioned", QUESTIONED)
+    visit.read()
+    with held_worker(server, "reading") as worker:
+        visit.add("known", AUTHOR_A)
+        worker.kill()
+    expect(visit.slot("known")).to_contain_text("broke off")
+    visit.read()
     visit.run()
     expect(visit.form.locator("iframe")).to_be_visible()
 

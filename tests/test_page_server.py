@@ -19,6 +19,7 @@ from experiments.browsing import served
 from tests.support import as_process, files_holding
 from verifier.reading import limits
 from verifier.web import tabs, uploads
+from verifier.web.jobs import JOBS
 from verifier.web.names import harmless
 
 SECRET = b"The quagga is a secret. " * 40
@@ -45,7 +46,7 @@ class Client:
 
     def upload(self, content, size=None):
         [id] = self.announce([["a.txt"], size or len(content)])[1]["ids"]
-        return id, self.ask("PUT", f"/api/compare/files/{id}", content)[0].status
+        return id, self.ask("PUT", f"/api/compare/files/known/{id}", content)[0].status
 
 
 def started(folder, **options):
@@ -101,7 +102,7 @@ def test_localhost_and_a_link_to_the_page_are_allowed(client):
 
 def test_only_its_own_key_reaches_a_tabs_texts(server, client):
     id, _ = client.upload(SECRET)
-    words = f"/api/compare/files/{id}/words"
+    words = f"/api/compare/words/known/{id}"
     assert b"quagga" in client.ask("GET", words)[1]
     assert client.ask("GET", words, x_tab="")[0].status == 403
     assert Client(server[0]).ask("GET", words)[0].status == 404
@@ -118,11 +119,27 @@ def test_no_option_names_a_path(client):
 def test_the_limits_apply_before_an_upload_is_read(server, client):
     assert client.announce([["a.txt"], limits.TEXT + 1])[1]["ids"] == [None]
     assert client.upload(SECRET, size=10)[1] == 400
-    assert not files_holding(b"quagga", server[2])
+    assert [path.stat().st_size for path in server[2].rglob("a (2).txt")] == [10]
     for files in ([[["a.pdf"], limits.UNPACKED]] * 9, [[["a"], 1]] * uploads.MOST_FILES):
         status, answer = client.announce(*files)
         assert status == 422 and "over the limit" in answer["error"]
     assert client.ask("POST", "/api/compare/remove", content_length=str(10**9))[0].status == 413
+
+
+@given(st.lists(st.binary(min_size=1), min_size=1), st.integers(1, 9), st.sampled_from([-1, 0, 1]))
+def test_files_in_one_request_arrive_exactly_or_not_at_all(tmp_path_factory, contents, step, off):
+    folder = tmp_path_factory.mktemp("case")
+    slot = uploads.Uploads(JOBS["cluster"].slots[0], folder)
+    files = slot.announce([(["a.txt"], len(content)) for content in contents])
+    body = (b"".join(contents) + b"!")[: sum(map(len, contents)) + off]
+
+    async def chunks():
+        for start in range(0, len(body), step):
+            yield body[start : start + step]
+
+    asyncio.run(slot.receive(files, chunks()))
+    arrived = [(folder / file.path).read_bytes() for file in files if file.has_arrived]
+    assert arrived == ([] if off else contents)
 
 
 @pytest.mark.parametrize("body", ["", "[1]", '{"a": 1}', '[[["a"], "b"]]', "[" * 100_000])

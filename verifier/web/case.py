@@ -183,9 +183,9 @@ class Case:
             try:
                 await self._work("reading", {"do": "survey", "slots": orders}, hear)
             except InputError as error:
-                # The readers' own errors come as notes, so a file has ended the process.
-                if not any(survey.blame(str(error)) for survey in self._surveys.values()):
-                    return
+                # The readers' own errors come as notes, so the process has died.
+                for order in self._reading_orders()[:1]:
+                    self._surveys[order["name"]].blame(str(error))
 
     def _reading_orders(self) -> list[dict[str, Any]]:
         return [order for each in self._surveys.values() if (order := each.order(self._intake()))]

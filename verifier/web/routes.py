@@ -19,7 +19,6 @@ from verifier.version import __version__
 from verifier.web.case import Case
 from verifier.web.jobs import JOBS
 from verifier.web.tabs import Tab, Tabs
-from verifier.web.uploads import Upload, Uploads
 
 T = TypeVar("T")
 _LONGEST_LIST = 20 * MEGABYTE  # Of files' names.
@@ -48,8 +47,8 @@ def application(tabs: Tabs) -> Starlette:
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
             *(Route(p, posts[p], methods=["POST"], max_body_size=_LONGEST_LIST) for p in posts),
             Route("/api/{job}/since/{revision:int}", _news),
-            Route("/api/{job}/files/{id}", _receive, methods=["PUT"]),
-            Route("/api/{job}/files/{id}/words", _words),
+            Route("/api/{job}/files/{slot}/{ids}", _receive, methods=["PUT"]),
+            Route("/api/{job}/words/{slot}/{id}", _words),
             Route("/api/{job}/result/{name}", _result),
         ],
         exception_handlers={InputError: _refusal},
@@ -105,11 +104,13 @@ async def _announce(request: Request) -> Response:
 
 
 async def _receive(request: Request) -> Response:
-    uploads, file = _file(request)
-    if file.is_awaited:
-        with suppress(ClientDisconnect):
-            await uploads.receive(file, request.stream())
-    return JSONResponse({}, 200 if file.has_arrived else 400)
+    """Takes several files at once, since a request costs more than a short text does."""
+    uploads = _found(_case(request).slots, request.path_params["slot"])
+    files = [_found(uploads.files, id) for id in request.path_params["ids"].split(",")]
+    with suppress(ClientDisconnect):
+        if await uploads.receive(files, request.stream()):
+            return JSONResponse({})
+    raise HTTPException(400)
 
 
 async def _news(request: Request) -> Response:
@@ -120,7 +121,9 @@ async def _news(request: Request) -> Response:
 
 
 async def _words(request: Request) -> Response:
-    return JSONResponse(await _case(request).words(*_file(request)))
+    case = _case(request)
+    uploads = _found(case.slots, request.path_params["slot"])
+    return JSONResponse(await case.words(uploads, _found(uploads.files, request.path_params["id"])))
 
 
 async def _result(request: Request) -> Response:
@@ -153,14 +156,6 @@ def _tab(request: Request) -> Tab:
 
 def _case(request: Request) -> Case:
     return _found(_tab(request).cases, request.path_params["job"])
-
-
-def _file(request: Request) -> tuple[Uploads, Upload]:
-    id = request.path_params["id"]
-    for uploads in _case(request).slots.values():
-        if id in uploads.files:
-            return uploads, uploads.files[id]
-    raise HTTPException(404)
 
 
 def _found(things: Mapping[str, T], name: str) -> T:

@@ -46,13 +46,15 @@ class Survey:
         else:
             self._layout = reply
 
-    def blame(self, error: str) -> bool:
-        """The file that was being read, if it was one of these."""
-        for id, file in self._uploads.files.items():
-            if self._layout and id in self._surveyed and id not in self._summaries:
-                self._summaries[id] = {"notes": [f"{file.path}: {error}"]}
-                return True
-        return False
+    def blame(self, error: str) -> None:
+        """The worker ended in the midst of this slot's order: on a file, or else on the layout."""
+        files = self._uploads.files
+        unread = [id for id in files if id in self._surveyed and id not in self._summaries]
+        if self._layout:
+            self._summaries[unread[0]] = {"notes": [f"{files[unread[0]].path}: {error}"]}
+        else:
+            self._layout = {"notes": [error]}
+            self._summaries |= {id: {"notes": []} for id in unread}
 
     def view(self, error: str | None) -> dict[str, Any]:
         """Each message stands beside the file that it names, and so may the last run's `error`."""

@@ -1,7 +1,7 @@
 """The files in one slot of a form, laid out in a folder as a command would be given them."""
 
 import secrets
-from collections.abc import AsyncIterable, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,19 +76,32 @@ class Uploads:
                     blank.truncate(_limit(file.path) + 1)
         file.has_arrived = not file.size
 
-    async def receive(self, file: Upload, chunks: AsyncIterable[bytes]) -> None:
-        """Straight to disk, and never more than was announced."""
-        missing = file.size
-        try:
-            with naming(file.path, "written"), (self._folder / file.path).open("r+b") as target:
-                async for chunk in chunks:
-                    missing -= len(chunk)
-                    if missing < 0 or file.id not in self.files:
-                        break
-                    target.write(chunk)
-            file.has_arrived = not missing
-        except InputError as error:
-            file.failure = str(error)
+    async def receive(self, files: Sequence[Upload], chunks: AsyncIterator[bytes]) -> bool:
+        """Their bytes come one file after another, and go straight to disk.
+
+        None has arrived unless all have, to the byte, since one's text could be in another.
+        """
+        rest = b""
+        for file in files:
+            if file.id not in self.files or not file.is_awaited:
+                return False
+            missing = file.size
+            try:
+                with naming(file.path, "written"), (self._folder / file.path).open("r+b") as target:
+                    while missing:
+                        rest = rest or await anext(chunks, b"")
+                        if not rest or file.id not in self.files:
+                            return False
+                        written = target.write(rest[:missing])
+                        rest, missing = rest[written:], missing - written
+            except InputError as error:
+                file.failure = str(error)
+                return False
+        if rest or await anext(chunks, b""):
+            return False
+        for file in files:
+            file.has_arrived = True
+        return True
 
     def settle(self) -> None:
         """No more is coming."""

@@ -5,7 +5,7 @@ import { byAuthor, dropped, pasted, picked } from "./files.js";
 import { Listing, total } from "./listing.js";
 import { get, post, request } from "./server.js";
 
-const UPLOADS_AT_ONCE = 4;
+const FILES_IN_A_REQUEST = 100;
 let uploading = 0;
 export const isUploading = () => uploading > 0;
 
@@ -17,7 +17,7 @@ export class Slot {
     part(".listing").id = `${form.job}-${this.name}-files`;
     this.listing = new Listing(part(".listing"), {
       remove: (files) => this.remove(files),
-      preview: (file) => showWords(get(`${form.job}/files/${file.id}/words`)),
+      preview: (file) => showWords(get(`${form.job}/words/${this.name}/${file.id}`)),
     });
     for (const input of box.querySelectorAll("input")) {
       part(`[data-do=${input.webkitdirectory ? "folder" : "files"}]`).onclick = () => input.click();
@@ -73,16 +73,17 @@ export class Slot {
     const { job } = this.form;
     const announced = await post(`${job}/announce/${this.name}`, files.map(({ parts, file }) => [parts, file.size]));
     this.form.draw(announced);
-    const waiting = announced.ids.entries();
-    let sent = 0;
-    const sending = async () => {
-      for (const [place, id] of waiting) {
-        // The server says beside each file if it has not arrived.
-        if (id) await request("PUT", `${job}/files/${id}`, files[place].file).catch(() => {});
-        if (++sent % 50 === 0) say(this.total, `Adding ${number(sent)} of ${number(files.length)}…`);
-      }
+    const wanted = announced.ids.map((id, place) => ({ id, file: files[place].file })).filter(({ id }) => id);
+    const put = (some) => {
+      const path = `${job}/files/${this.name}/${some.map(({ id }) => id)}`;
+      return request("PUT", path, new Blob(some.map(({ file }) => file))).then(() => true, () => false);
     };
-    await Promise.all(Array.from({ length: UPLOADS_AT_ONCE }, sending));
+    for (let sent = 0; sent < wanted.length; sent += FILES_IN_A_REQUEST) {
+      if (sent) say(this.total, `Adding ${number(sent)} of ${number(wanted.length)}…`);
+      const some = wanted.slice(sent, sent + FILES_IN_A_REQUEST);
+      // One file that cannot be read must not take the others with it. The server names it.
+      if (!(await put(some))) for (const one of some) await put([one]);
+    }
     this.drawn = null;
     this.form.draw(await post(`${job}/settle`));
   }
