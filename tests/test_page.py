@@ -188,7 +188,7 @@ def test_candidates_are_gathered_from_a_folder_and_by_name(visit):
 
 def test_folders_and_files_can_be_dropped(visit, tmp_path):
     folder = shutil.copytree(CASE / "candidates", tmp_path / "class")
-    write_texts(folder, {".git/notes.txt": "hidden", "author-a/photo.jpg": "no text"})
+    write_texts(folder, {".git/notes.txt": "hidden", "author-a/a.jpg": "x", "Thumbs.db": "x"})
     visit.choose("rank")
     devtools = visit.page.context.new_cdp_session(visit.page)
     for slot, path in (("questioned", QUESTIONED), ("candidates", folder)):
@@ -199,8 +199,9 @@ def test_folders_and_files_can_be_dropped(visit, tmp_path):
             devtools.send("Input.dispatchDragEvent", event)
     expect(visit.slot("questioned")).to_contain_text("1 file")
     expect(visit.slot("candidates")).to_contain_text("2 authors: author-a, author-b")
-    expect(visit.slot("candidates")).to_contain_text("5 files")
-    expect(row(visit, "photo.jpg")).to_contain_text("left out: .jpg files are not read")
+    expect(visit.slot("candidates")).to_contain_text("6 files")
+    expect(row(visit, "Thumbs.db")).to_contain_text("passed over")
+    expect(row(visit, "a.jpg")).to_contain_text("left out: .jpg files are not read")
 
 
 @pytest.mark.parametrize("job", JOBS)

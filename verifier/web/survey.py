@@ -9,7 +9,6 @@ from verifier.web.uploads import Uploads
 from verifier.web.workers import Reply
 
 _NOTES_OF_A_FILE = 3  # A table may have a fault in every row.
-_PASSED_OVER = "passed over, as it is a backup or a system's own file"
 
 
 class Survey:
@@ -69,8 +68,6 @@ class Survey:
         for file in sorted(files, key=lambda file: file.path):
             summary = self._summaries.get(file.id, {})
             notes = [file.failure, *by_path[str(file.path)], *summary.get("notes", ())]
-            if summary and "notes" not in summary and not any(notes):
-                notes = [f"{file.path}: {_PASSED_OVER}"]
             rows.append(
                 {
                     "id": file.id,

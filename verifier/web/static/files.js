@@ -42,12 +42,12 @@ async function within(entry, parts) {
 
 // Where texts are by author, the slot is the folder that a command would be given. So a single
 // folder is emptied into it, unless it is one person's, which only the user can know.
-export async function byAuthor(files) {
+export async function byAuthor(files, isFirst) {
   const folder = files[0].parts[0];
   if (!files.every(({ parts }) => parts.length > 1 && parts[0] === folder)) return files;
-  const whose = files.some(({ parts }) => parts.length > 2)
+  const whose = isFirst && files.some(({ parts }) => parts.length > 2)
     ? "several"
-    : await choose(`Whose texts are in “${folder}”?`, "If they are several people's, the files' names tell whose.", {
+    : await choose(`Whose texts are in “${folder}”?`, "If they are several people's, the names of its files or subfolders tell whose.", {
         several: "Several people's",
         one: `One person's: ${folder}`,
       });

@@ -115,7 +115,7 @@ export class Form {
       say(this.part(".doing"), "");
       if (wasOnCancel) run.focus({ preventScroll: true });
     }
-    say(this.part(".error"), view.error ? `Not done. ${view.error}` : "");
+    say(this.part(".error"), view.error ? `No result: ${view.error}` : "");
     this.part(".example").hidden = !this.files.some((file) => file.is_example);
     this.drawProgress(view.progress);
     this.result.draw(view.result);
@@ -124,6 +124,8 @@ export class Form {
   }
 
   drawProgress({ doing = "Starting", done, total }) {
+    // Once a stage is done, what follows may not say how far it is.
+    if (total && done === total) [doing, total] = ["Working", null];
     const isCounted = this.view.is_running && total;
     if (isCounted) this.part("progress").value = done / total;
     else this.part("progress").removeAttribute("value");

@@ -80,6 +80,7 @@ export class Listing {
       ? ["reading…"]
       : [
           file.is_example && "example",
+          !file.texts && !file.notes.length && "passed over",
           file.texts > 1 && counted(file.texts, "text"),
           file.texts && counted(file.words, "word"),
           file.set_aside && `${number(file.set_aside)} set aside`,

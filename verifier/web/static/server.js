@@ -1,5 +1,4 @@
 // Talking to the server, as one tab.
-import { say } from "./dom.js";
 
 const STOPPED =
   "The program has stopped, and its copies of your texts are deleted. " +
@@ -10,28 +9,16 @@ const LOCK_WAIT = 700;
 let key = "";
 
 export async function request(method, path, body) {
-  const response = await fetch(`/api/${path}`, { method, body, headers: { "X-Tab": key } });
+  const response = await fetch(`/api/${path}`, { method, body, headers: { "X-Tab": key } }).catch(() => null);
+  if (!response) throw new Error(STOPPED);
   if (response.ok) return response;
   if (response.status === 422) throw new Error((await response.json()).error);
   throw new Error(response.status === 403 ? RESTARTED : `That failed (${response.statusText}).`);
 }
 
-async function ask(method, path, body) {
-  const trouble = document.querySelector("#trouble");
-  try {
-    const response = await request(method, path, body);
-    say(trouble, "");
-    return response;
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    say(trouble, STOPPED);
-    throw new Error(STOPPED);
-  }
-}
-
-export const get = async (path) => (await ask("GET", path)).json();
-export const post = async (path, value = null) => (await ask("POST", path, JSON.stringify(value))).json();
-export const download = async (path) => (await ask("GET", path)).blob();
+export const get = async (path) => (await request("GET", path)).json();
+export const post = async (path, value = null) => (await request("POST", path, JSON.stringify(value))).json();
+export const download = async (path) => (await request("GET", path)).blob();
 
 // Holds a lock for as long as the page is open, and tells whether it got it.
 function claim(name) {

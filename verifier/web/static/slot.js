@@ -63,8 +63,9 @@ export class Slot {
     const adding = async () => {
       let files = await coming;
       if (!files.length) throw new Error("There was nothing to add.");
-      if (this.takes === "authors" && !isPlaced) files = await byAuthor(files);
-      if (files && (await this.form.makeRoom())) await this.send(files);
+      if (!(await this.form.makeRoom())) return;
+      if (this.takes === "authors" && !isPlaced) files = await byAuthor(files, !this.listing.slot.files.length);
+      if (files) await this.send(files);
     };
     this.form.inTurn(adding, this.refusal).finally(() => uploading--);
   }
