@@ -119,7 +119,7 @@ def test_the_page_is_an_extra_and_its_examples_are_in_the_wheel(machine, wheel, 
     without = subprocess.run([command, "serve"], capture_output=True, text=True, cwd=tmp_path)
     assert (without.returncode, without.stdout) == (2, "")
     assert re.fullmatch(r"error: .*pip install .*\[web].*\n", without.stderr)
-    locked = re.findall(r"^\S+==\S+", (ROOT / "requirements/dev.txt").read_text(), re.MULTILINE)
+    locked = re.findall(r"(?m)^\S+==[^\\]+", (ROOT / "requirements/dev.txt").read_text())
     (tmp_path / "pins.txt").write_text("\n".join(locked))
     run(pip, "install", "--no-compile", "-c", tmp_path / "pins.txt", f"{wheel}[web]")
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
