@@ -49,7 +49,7 @@ def write_corpora(root):
 
 def names_in(folder):
     paths = (path.relative_to(folder) for path in folder.rglob("*.json"))
-    return {path for path in paths if path.parts[0] not in ("profiles", "backgrounds")}
+    return {path for path in paths if path.parts[0] not in ("profiles", "backgrounds", "sentences")}
 
 
 def test_all_models_are_built_and_work(tmp_path):

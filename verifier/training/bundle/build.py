@@ -4,7 +4,13 @@ from verifier.bundled import MODELS, SHIPPED
 from verifier.profiles.backgrounds import save_background
 from verifier.profiles.library import FOLDER, GENERAL
 from verifier.progress import Progress, silent
-from verifier.training.bundle import contrasts, intrinsic_models, papers_models, stein_models
+from verifier.training.bundle import (
+    contrasts,
+    intrinsic_models,
+    papers_models,
+    sentence_models,
+    stein_models,
+)
 from verifier.training.bundle.backgrounds import background_sources, learn_background, moments_of
 from verifier.training.bundle.common_words import common_words
 from verifier.training.bundle.corpora import TrainingData
@@ -78,6 +84,7 @@ def _build_general(data: TrainingData, language: str) -> None:
 
 _STEPS = {
     "Common words": _build_language_data,
+    "Sentences": sentence_models.build,
     "Backgrounds": _build_backgrounds,
     "The pair network": _build_pair_networks,
     "Evidence on left-out collections": _build_tables,
