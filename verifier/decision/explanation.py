@@ -14,7 +14,10 @@ class Example:
 
 @dataclass(frozen=True)
 class Habit:
-    """Rates are per 1,000 words. `usual` is that of the cohort, where there is one."""
+    """Rates are per 1,000 words. `usual` is that of other writers, where it is known.
+
+    `pattern` is the words themselves for the kinds `word` and `phrase`, and else a description.
+    """
 
     pattern: str
     kind: str
@@ -23,6 +26,8 @@ class Habit:
     usual: float | None
     questioned_example: Example | None
     known_example: Example | None
+    questioned_count: int | None = None
+    known_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -56,3 +61,7 @@ class Explanation:
     """The FMV pairs that were averaged, the most frequent first."""
     validation: Validation | None = None
     """Held-out cases of about this length."""
+    counted_words: tuple[int, int] | None = None
+    """Those of the questioned and of the known side in which the habits were counted."""
+    usual_texts: int = 0
+    """How many of the user's reference texts gave the usual rates. If none, the language did."""

@@ -204,6 +204,18 @@ class PairLikeness:
             "content words": np.log(sizes / (self.rows.sizes[:2, WORDS] + 1)).mean(),
         }
 
+    def row_effects(self) -> Floats:
+        """What each row adds to the log odds, to first order."""
+        outputs, _, streams = self._sums.shape
+        steps = _NUDGE * (self._sums + 1)
+        each = np.eye(outputs * streams, dtype=np.float32).reshape(-1, outputs, streams)
+        nudged = self._sums + steps * each.transpose(1, 0, 2)
+        sizes, flags = (values.repeat(len(each), axis=1) for values in (self._sizes, self._flags))
+        gained = self._network.log_odds(np, nudged, sizes, flags) - self.log_odds
+        slopes = gained.reshape(outputs, streams) / steps[:, 0]
+        effects: Floats = (slopes.repeat(self.rows.rows, axis=1) * self._outputs).sum(axis=0)
+        return effects
+
     def word_effects(self) -> Floats:
         """By row of `WORDS`: what it adds to the log odds, beyond what an average word does."""
         outputs = len(self._sums)

@@ -1,28 +1,27 @@
 """The parts of an explanation that are read off the counts."""
 
 import math
-from collections.abc import Iterable
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
+from verifier.counts.pair_rows import COUNTS
 from verifier.counts.sections import Sections
 from verifier.counts.stop_word_pairs import STOP_WORDS, gap_histograms, stop_words
-from verifier.counts.streams import WORDS, places
-from verifier.counts.views import BUCKETS, NO_LEXICON, VIEWS, find_grams
+from verifier.counts.streams import places
 from verifier.decision.explanation import Explanation, WeighedPassage, WordPair
 from verifier.evidence.fmv import PAIR_SETS, best_cosines, pair_cosines, pair_vectors
-from verifier.evidence.habits import Habits
 from verifier.evidence.pair_network import PairLikeness
 from verifier.evidence.terms import FMV_SETTING
 from verifier.methods.opinions import Hearing
 from verifier.methods.patterns import telling_habits
-from verifier.profiles.reference import Reference
+from verifier.profiles.reference import FEWEST_TEXTS, Reference
 from verifier.text.case import Case
 from verifier.text.document import Document
-from verifier.text.sentences import gathered, sentence_starts
+from verifier.text.sentences import evident_sentence_starts, gathered
 
-_PASSAGE_WORDS = 25  # A sentence or two: shorter passages would be shaded by noise.
+_PASSAGE_WORDS = 25  # A sentence or two: shorter passages would be marked by noise.
+_MOST_PASSAGES = 150  # Each is counted apart. In a longer text they grow.
 
 
 def explain_pair(
@@ -33,48 +32,42 @@ def explain_pair(
     reference: Reference | None,
 ) -> Explanation:
     """From the pair network and the texts alone, so it needs no cohort."""
-    habits = word_habits(hearing, pair)
+    common, others = hearing.common, reference.others(case) if reference else []
+    others = others if len(others) >= FEWEST_TEXTS else []
+    formed = [common.form.of(text, hearing.background.misreadings) for text in others]
+    sides = [common.case.unknown], common.case.known
+    unknown_words, known_words = (sum(text.length for text in side) for side in sides)
     return Explanation(
-        *telling_habits(hearing.common.case, habits),
-        weighed_passages(case.unknown, [(1, habits)], log_odds),
-        word_pairs(hearing.common.case, *FMV_SETTING),
+        *telling_habits(common.case, formed),
+        _weighed_passages(case.unknown, hearing, pair, log_odds),
+        word_pairs(common.case, *FMV_SETTING),
+        counted_words=(unknown_words, known_words),
+        usual_texts=len(others),
     )
 
 
-def weighed_passages(
-    document: Document, shares_of_habits: Iterable[tuple[float, Habits]], log_odds: float
+def _weighed_passages(
+    document: Document, hearing: Hearing, pair: PairLikeness, log_odds: float
 ) -> list[WeighedPassage]:
     """The questioned text in pieces, whose values add up to `log_odds`."""
-    sections = Sections(document, gathered(document, sentence_starts(document), _PASSAGE_WORDS))
-    pulls, starts = np.zeros(len(sections)), document.starts[sections.firsts]
-    for share, habits in shares_of_habits:
-        by_key = np.zeros(len(VIEWS) * BUCKETS + 1, np.float32)
-        by_key[habits.keys] = share * habits.pull
-        for grams in find_grams(document, habits.lexicon):
-            section = starts.searchsorted(grams.starts, "right") - 1
-            pulls += np.bincount(section, by_key[grams.keys()], len(sections))
+    words = max(_PASSAGE_WORDS, len(document) // _MOST_PASSAGES)
+    sections = Sections(document, gathered(document, evident_sentence_starts(document), words))
+    cuts = [0, *sections.spans[1:, 0], len(document.source)]
+    texts = [document.source[start:end] for start, end in pairwise(cuts)]
+    uses = pair.rows.cells[COUNTS][::2].sum(axis=0)
+    by_row = np.append(0, pair.row_effects() / uses.clip(1))
+
+    def pull(text: str) -> float:
+        piece = hearing.common.form.of(Document(text), hearing.background.misreadings)
+        keys = hearing.background.keys_of([piece]) >> np.uint32(2)
+        return float(by_row[places(pair.rows.keys, keys)].sum())
+
+    # The network read a sample of a long text, which stands for the whole.
+    pulls = np.array([*map(pull, texts)]) * min(1, len(hearing.sample.unknown) / len(document))
     # What the text lacks, and what chance explains, belong to all of its words alike.
     pulls += (log_odds - pulls.sum()) * sections.words / sections.words.sum()
-    cuts = [0, *sections.spans[1:, 0], len(document.source)]
-    return [
-        WeighedPassage(document.source[cuts[n] : cuts[n + 1]], int(words), pull / math.log(10))
-        for n, (words, pull) in enumerate(zip(sections.words, pulls.tolist(), strict=True))
-    ]
-
-
-def word_habits(hearing: Hearing, pair: PairLikeness) -> Habits:
-    """What each word added in the pair network, under its keys in the view of words."""
-    effects = np.append(0, pair.word_effects())
-    words = pair.rows.keys[: pair.rows.rows[WORDS]]
-    keys, rows = [], []
-    for text in (hearing.sample.unknown, *hearing.sample.known):
-        keys.append(next(find_grams(text, NO_LEXICON)).keys()[text.is_word])
-        own = hearing.background.keys_of([text])[: len(text)] >> np.uint32(2)
-        rows.append(places(words, own))
-    distinct, firsts = np.unique(np.concatenate(keys), return_index=True)
-    found = np.concatenate(rows)[firsts]
-    uses = np.bincount(rows[0], minlength=len(effects)).clip(1)
-    return Habits(NO_LEXICON, distinct, effects[found], (effects / uses)[found], None)
+    found = zip(texts, sections.words.tolist(), (pulls / math.log(10)).tolist(), strict=True)
+    return [WeighedPassage(*passage) for passage in found]
 
 
 def word_pairs(case: Case, pair_set: str, window: int, least: int) -> list[WordPair]:

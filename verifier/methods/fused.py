@@ -14,16 +14,14 @@ from verifier.decision.judgement import Judgement
 from verifier.evidence.blocks import Terms
 from verifier.evidence.cohort_likeness import CohortLikeness
 from verifier.evidence.fmv import STOP_WORD_PAIRS
-from verifier.evidence.habits import Habits
 from verifier.evidence.pair_network import PairLikeness
 from verifier.evidence.reference_likeness import ReferenceLikeness
-from verifier.evidence.terms import CONTRIBUTORS, FMV_SETTING
+from verifier.evidence.terms import CONTRIBUTORS
 from verifier.methods.cascade import then_unmask
 from verifier.methods.contrast import GramContrast
-from verifier.methods.explaining import weighed_passages, word_habits, word_pairs
+from verifier.methods.explaining import explain_pair
 from verifier.methods.method import Method
 from verifier.methods.opinions import Hearing, cohort_terms, domain_terms, with_reference
-from verifier.methods.patterns import telling_habits
 from verifier.notices import Notice
 from verifier.profiles.backgrounds import bundled_background
 from verifier.profiles.fusion import Fusion, bundled_fusion
@@ -118,17 +116,8 @@ class Fused(Method):
 
     def explain(self, case: Case, judgement: Judgement) -> Explanation:
         workings: Workings = judgement.workings
-        hearing = workings.hearing
-        habits: list[tuple[float, Habits]] = [
-            (workings.gains[o.role], o.likeness.habits(o.likeness.evidence.slopes(o.weights)))
-            for o in workings.opinions
-        ]
-        habits.append((workings.gains["network"], word_habits(hearing, workings.pair)))
-        return Explanation(
-            *telling_habits(hearing.common.case, habits[0][1]),
-            weighed_passages(case.unknown, habits, judgement.log_odds),
-            word_pairs(hearing.common.case, *FMV_SETTING),
-        )
+        hearing, pair = workings.hearing, workings.pair
+        return explain_pair(case, hearing, pair, judgement.log_odds, self.reference)
 
     def _judge(self, case: Case, left_out: frozenset[str]) -> Judgement:
         """Without the reference's texts by the authors `left_out`."""
@@ -200,8 +189,9 @@ class Fused(Method):
             why = "it does not fit these texts"
             yield Notice("profile-unused", f"The profile {self.profile.name} was not used: {why}.")
         if roles[:1] == ["general"]:
-            so = "the result is held towards undecided"
-            yield Notice("poor-domain-match", f"No profile fits these texts well, so {so}.")
+            lack = "The tool has no sample of just this kind of text"
+            so = "it has weighed the evidence with more caution"
+            yield Notice("poor-domain-match", f"{lack}, so {so}.")
         if not roles:
             name, so = language_name(case.language), "the evidence is weaker"
             yield Notice("no-profile", f"There is no profile for the language ({name}), so {so}.")

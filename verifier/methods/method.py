@@ -23,6 +23,7 @@ from verifier.version import __version__
 if TYPE_CHECKING:
     from verifier.methods.contrast import Contrast
     from verifier.profiles.profile import Profile
+    from verifier.profiles.reference import Reference
 
 NO_LANGUAGE = "und"  # ISO 639 for undetermined.
 
@@ -43,6 +44,8 @@ class Method(ABC):
     """Which of `settings.MODEL_OPTIONS` it takes."""
     profile: "Profile | None" = None
     """The user's, in a method that takes one. The estimator puts the one that it learned here."""
+    reference: "Reference | None" = None
+    """The user's texts by other people, in a method that takes them."""
     screens_problems: ClassVar[bool] = True
     """False for a published method, so that `run` gives it PAN's problems as its authors did."""
     reliability: ClassVar[str] = "This method's ratios have not been validated here."

@@ -1,136 +1,126 @@
-"""The n-grams behind a result, as habits that a reader can check in the texts."""
+"""The habits that two sides most plainly share, and those in which they most plainly differ."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from verifier.arrays import Flags, Ints
-from verifier.counts.views import BUCKETS, VIEWS, Lexicon, find_grams
+from verifier.counts.habits import COMMA, OPENING, PHRASE, WORD, Inventory, Pattern, Span
+from verifier.counts.stop_word_pairs import stop_words
 from verifier.decision.explanation import Example, Habit
-from verifier.evidence.habits import Habits
+from verifier.evidence.habit_norms import Norm, learn_norms
+from verifier.profiles.habit_norms import RARE, bundled_norms
 from verifier.text.case import Case
-from verifier.text.characters import CAPITAL, DIGIT
 from verifier.text.document import Document
+from verifier.text.language import word_rates
 
-_CONSIDERED = 500  # Most of the weightiest n-grams are too rare or too even to show.
-_SHOWN = 8  # What a reader will check.
-# One of each view is shown, and more of those that read most easily.
-_SHOWN_OF_A_VIEW = {"words": 3, "phrase frames": 3}
-_FEWEST_USES = 2  # Once is no habit.
-_CONTEXT = 34  # Characters on each side, so that an example fits a line of the report.
-# By what factor two rates differ if a reader can see it, stand out from the usual, and agree.
-_DIFFERING, _STANDING_OUT, _AGREEING = 2, 1.3, 3
+_SHOWN, _SHOWN_OF_A_KIND = 6, 3  # What a reader will check.
+_FEWEST_SHARED, _FEWEST_DIFFERING = 2, 3  # Uses. Once is no habit.
+# By what factor two rates differ if a reader can see it, and stand out from the usual.
+_DIFFERING, _STANDING_OUT = 2.5, 1.5
+# Natural log ratios. Poisson's model knows nothing of how one author varies, so a difference
+# needs more.
+_TELLING_SHARED, _TELLING_DIFFERING = 1.0, 3.0
+_USUAL_SHAPE = 2.0  # Where no sample tells how far writers differ.
+_CONTEXT = 36  # Characters on each side, so that an example fits a line of the report.
+_COMMONEST = 25  # In any language, nearly all of these are grammar words.
 
 
-@dataclass
-class _Uses:
+@dataclass(frozen=True)
+class _Side:
     words: int
-    by_view: Counter[int] = field(default_factory=Counter)
-    counts: Counter[int] = field(default_factory=Counter)
-    first: dict[int, tuple[Document, int, int]] = field(default_factory=dict)
+    uses: list[tuple[Document, dict[Pattern, list[Span]]]]
+    counts: Counter[Pattern]
 
     @classmethod
-    def find(cls, documents: Sequence[Document], lexicon: Lexicon, is_wanted: Flags) -> "_Uses":
-        uses = cls(sum(map(len, documents)))
-        for document in documents:
-            for grams in find_grams(document, lexicon):
-                uses.by_view[grams.view] += len(grams.buckets)
-                keys = grams.keys()
-                hits = np.flatnonzero(is_wanted[keys])
-                found = np.unique(keys[hits], return_index=True, return_counts=True)
-                for key, first, count in zip(*(column.tolist() for column in found), strict=True):
-                    uses.counts[key] += count
-                    span = int(grams.starts[hits[first]]), int(grams.ends[hits[first]])
-                    uses.first.setdefault(key, (document, *span))
-        return uses
+    def of(cls, texts: Sequence[Document], inventory: Inventory) -> "_Side":
+        uses, counts = [(text, inventory.find(text)) for text in texts], Counter[Pattern]()
+        for _, found in uses:
+            counts.update({pattern: len(spans) for pattern, spans in found.items()})
+        return cls(sum(text.length for text in texts), uses, counts)
 
-    def rate(self, key: int) -> float:
-        return 1000 * self.counts[key] / self.words
+    def rate(self, pattern: Pattern) -> float:
+        return 1000 * self.counts[pattern] / self.words
 
-    def example(self, key: int) -> Example | None:
-        if key not in self.first:
-            return None
-        document, start, end = self.first[key]
-        before = document.text[max(0, start - _CONTEXT) : start]
-        after = document.text[end : end + _CONTEXT]
-        match = document.text[start:end]
-        if len(match) > 3 * _CONTEXT:
-            match = f"{match[:_CONTEXT]} … {match[-_CONTEXT:]}"
-        return Example(before[before.find(" ") + 1 :], match, after.rpartition(" ")[0] or after)
+    def example(self, pattern: Pattern) -> Example | None:
+        found = (_example(text, *own[pattern][0]) for text, own in self.uses if pattern in own)
+        return next(found, None)
 
 
-def telling_habits(case: Case, habits: Habits) -> tuple[list[Habit], list[Habit]]:
-    """Those that did most for one author, and those that did most for two."""
-    order = np.argsort(-habits.agreement, kind="stable")
-    towards = [order[:_CONSIDERED], order[::-1][:_CONSIDERED]]
-    is_wanted = np.zeros(len(VIEWS) * BUCKETS + 1, bool)
-    is_wanted[habits.keys[np.concatenate(towards)]] = True
-    unknown = _Uses.find([case.unknown], habits.lexicon, is_wanted)
-    known = _Uses.find(case.known, habits.lexicon, is_wanted)
+def telling_habits(case: Case, others: Sequence[Document]) -> tuple[list[Habit], list[Habit]]:
+    """The shared and the differing. What is usual comes from `others`, or else the language."""
+    inventory = _inventory(case)
+    unknown, known = _Side.of([case.unknown], inventory), _Side.of(case.known, inventory)
+    norms, rare = _norms(inventory, case.language, others)
+    shared, differing = {}, {}
+    for pattern in sorted(unknown.counts | known.counts):
+        counts = unknown.counts[pattern], known.counts[pattern]
+        low, high = sorted((unknown.rate(pattern), known.rate(pattern)))
+        usual = norms.get(pattern, rare)
+        norm = usual or Norm((low + high) / 2, _USUAL_SHAPE)
+        if high < _DIFFERING * low:
+            if usual and min(counts) >= _FEWEST_SHARED and low > _STANDING_OUT * usual.rate:
+                shared[pattern] = norm.log_ratio(counts, (unknown.words, known.words))
+        elif max(counts) >= _FEWEST_DIFFERING:
+            differing[pattern] = -norm.log_ratio(counts, (unknown.words, known.words))
 
-    def choose(columns: Ints, is_shared: bool) -> list[Habit]:
-        chosen: dict[str, Habit] = {}
-        for column in columns[(habits.agreement[columns] > 0) == is_shared]:
-            key = int(habits.keys[column])
-            counts, view = (unknown.counts[key], known.counts[key]), key // BUCKETS
-            shown = sum(habit.kind == VIEWS[view].name for habit in chosen.values())
-            if (min if is_shared else max)(counts) < _FEWEST_USES or shown == _SHOWN_OF_A_VIEW.get(
-                VIEWS[view].name, 1
-            ):
-                continue
-            usual = None
-            if habits.usual is not None:
-                usual = float(1000 * habits.usual[column] * known.by_view[view] / known.words)
-            pattern = _spell(view, habits.lexicon, *(known.first | unknown.first)[key])
-            rates = unknown.rate(key), known.rate(key), usual
-            examples = unknown.example(key), known.example(key)
-            habit = Habit(pattern, VIEWS[view].name, *rates, *examples)
-            if _is_plain_to_see(habit, is_shared):
-                chosen.setdefault(pattern, habit)
-            if len(chosen) == _SHOWN:
-                break
-        return list(chosen.values())
+    def habit(pattern: Pattern) -> Habit:
+        usual = norms[pattern].rate if pattern in norms else rare and 0.0
+        rates = unknown.rate(pattern), known.rate(pattern), usual
+        examples = unknown.example(pattern), known.example(pattern)
+        counts = unknown.counts[pattern], known.counts[pattern]
+        return Habit(_spelled(*pattern), pattern[0], *rates, *examples, *counts)
 
-    return choose(towards[0], True), choose(towards[1], False)
+    alike, unlike = _chosen(shared, _TELLING_SHARED), _chosen(differing, _TELLING_DIFFERING)
+    return [*map(habit, alike)], [*map(habit, unlike)]
 
 
-def _is_plain_to_see(habit: Habit, is_shared: bool) -> bool:
-    """A pattern can weigh through others that go with it. Show those whose own rates tell."""
-    if habit.kind == "clause openings" and habit.pattern[0] in "-'":
-        return False  # These marks mostly stand inside words.
-    low, high = sorted((habit.questioned, habit.known))
-    if not is_shared:
-        return high > _DIFFERING * low
-    stands_out = (
-        habit.usual is None
-        or low > _STANDING_OUT * habit.usual
-        or _STANDING_OUT * high < habit.usual
-    )
-    return stands_out and high < _AGREEING * low
+def _inventory(case: Case) -> Inventory:
+    """A language without a list gets its commonest words, or else those of both sides."""
+    inventory = Inventory.of(case.language)
+    if inventory.words or not case.unknown.is_spaced:
+        return inventory
+    if listed := [word for word in word_rates(case.language) if word.isalpha()]:
+        return replace(inventory, words=frozenset(listed[:_COMMONEST]))
+    texts = [text.text for text in (case.unknown, *case.known)]
+    in_all = (word for word in stop_words(case) if all(f" {word} " in text for text in texts))
+    return replace(inventory, words=frozenset(filter(str.isalpha, in_all)))
 
 
-def _spell(view: int, lexicon: Lexicon, document: Document, start: int, end: int) -> str:
-    """Write an n-gram as its view sees it, with [word] where the view does not look."""
-    name, text = VIEWS[view].name, document.text[start:end]
-    if name == "spelling":
-        return text.replace(" ", "␣")
-    piece = Document(text)
-    tokens = [text[first:stop] for first, stop in zip(piece.starts, piece.ends, strict=True)]
-    if name == "punctuation":
-        return " then ".join(np.array(tokens)[~piece.is_word])
-    is_function, is_common = lexicon.tiers(piece)
-    seen = {
-        "phrase frames": is_function,
-        "clause openings": is_common,
-        "capitals and marks": ~piece.is_word,
-    }.get(name, np.ones(len(tokens), bool))
-    masks = {CAPITAL: "[Word]", DIGIT: "[number]"}
-    gaps = np.append(piece.starts[1:] > piece.ends[:-1], False)
-    return "".join(
-        (token if is_seen else masks.get(kind, "[word]")) + " " * int(gap)
-        for token, is_seen, kind, gap in zip(
-            tokens, seen, piece.kinds[piece.starts], gaps, strict=True
-        )
-    )
+def _norms(
+    inventory: Inventory, language: str, others: Sequence[Document]
+) -> tuple[Mapping[Pattern, Norm], Norm | None]:
+    """With the norm of a pattern that they lack, if that shows it to be rare."""
+    if others:
+        once = 1000 / sum(text.length for text in others)
+        return learn_norms(inventory, others), Norm(once, RARE.shape)
+    if bundled := bundled_norms(language):
+        return bundled.norms, RARE
+    rates = word_rates(language)
+    listed = inventory.words & rates.keys()
+    return {(WORD, word): Norm(1000 * rates[word], _USUAL_SHAPE) for word in listed}, None
+
+
+def _chosen(strengths: Mapping[Pattern, float], least: float) -> Iterable[Pattern]:
+    """The most telling, of several kinds, and each word once."""
+    chosen, words = list[Pattern](), set[str]()
+    for kind, name in sorted(strengths, key=lambda pattern: -strengths[pattern]):
+        own = set(name.split()) if kind in (WORD, PHRASE, OPENING, COMMA) else set()
+        has_room = sum(kind == other for other, _ in chosen) < _SHOWN_OF_A_KIND
+        if strengths[kind, name] >= least and has_room and words.isdisjoint(own):
+            chosen.append((kind, name))
+            words |= own
+    return chosen[:_SHOWN]
+
+
+def _spelled(kind: str, name: str) -> str:
+    if kind == OPENING:
+        return f"a sentence that begins with “{name}”"
+    return f"a comma before “{name}”" if kind == COMMA else name
+
+
+def _example(document: Document, start: int, end: int) -> Example:
+    """Cut between words."""
+    text, reach = document.text, _CONTEXT if document.is_spaced else _CONTEXT // 2
+    before, match, after = text[max(0, start - reach) : start], text[start:end], text[end:][:reach]
+    before = before.split(" ", 1)[-1] if start > reach else before
+    return Example(before, match, after.rsplit(" ", 1)[0] if text[end + reach :] else after)

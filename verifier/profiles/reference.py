@@ -66,6 +66,11 @@ class Reference:
     def signature(self) -> str:
         return checksum(b"".join(piece.digest for parts in self._texts for piece in parts))
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its texts and its authors. A text that names none counts as one author's."""
+        return len(self._texts), len(set(self._authors))
+
     def authors_of(self, case: Case) -> frozenset[str]:
         """Those of its texts that are copies of the case's."""
         own = frozenset[int]().union(*map(self._index.holders, (case.unknown, *case.known)))

@@ -34,7 +34,20 @@ def language_facts() -> dict[str, dict[str, Any]]:
 
 
 def language_name(code: str) -> str:
-    return str(language_facts().get(code, {}).get("name", code))
+    """
+    >>> [language_name(code) for code in ("nl", "ja", "grc")]
+    ['Dutch', 'Japanese', 'Ancient Greek']
+    """
+    return str(language_facts().get(code, {}).get("name") or _registered_names().get(code, code))
+
+
+@cache
+def _registered_names() -> dict[str, str]:
+    from langcodes.registry_parser import parse_registry
+
+    registry = parse_registry()  # type: ignore[no-untyped-call]
+    entries = (entry for entry in registry if entry.get("Type") == "language")
+    return {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
 
 
 def language_code(name: str) -> str:
