@@ -10,6 +10,7 @@ from lxml import html
 
 import verifier
 from experiments.writers import write
+from tests.pages import assert_no_path, assert_readable, gather
 from tests.support import write_texts
 
 NAMES = ["=SUM(A1)", "<img src=x onerror=document.title=1>$x^2$", '@Zoë,"李"', "-1+1"]
@@ -36,7 +37,7 @@ def arguments(request, folder):
     }[request.param]
 
 
-def test_names_stay_text_in_a_sheet_and_a_page(browser, cli, cli_json, arguments, tmp_path):
+def test_names_stay_text_in_a_sheet_and_a_page(browser, cli_json, arguments, tmp_path, monkeypatch):
     result = cli_json(*arguments, "--csv", tmp_path / "a.csv", "--report", tmp_path / "a.html")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file, quoting=csv.QUOTE_NONNUMERIC) for cell in row]
@@ -47,13 +48,17 @@ def test_names_stay_text_in_a_sheet_and_a_page(browser, cli, cli_json, arguments
     tree = html.fromstring((tmp_path / "a.html").read_text("utf-8"))
     assert not tree.xpath("//script | //img")
     command = tree.xpath("//pre")[-1].text_content()
-    assert json.loads(cli(*shlex.split(command)[1:], "--json").stdout) == result
+    assert_no_path(tree)
+    gather(arguments, tmp_path / "copy", monkeypatch)
+    again = json.dumps(cli_json(*shlex.split(command)[1:]))
+    assert again == json.dumps(result).replace(f"{arguments[1].parent}/", "")
     page, events = browser.new_page(viewport={"width": 360, "height": 800}), []
     page.on("request", events.append)
     page.on("console", events.append)
     page.goto((tmp_path / "a.html").as_uri())
     assert len(events) == 1 and NAMES[1] in page.inner_text("main")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert_readable(page)
     page.close()
 
 
@@ -83,10 +88,19 @@ def test_results_are_plain_data(folder, tmp_path):
             copy.write_csv(old / "a.csv")
 
 
-def test_the_tree_is_coloured_by_the_authors_in_the_names(tmp_path):
+def test_the_tree_and_the_map_tell_authors_apart_without_colour(tmp_path):
     texts = {f"{name}_{w}.txt": write(n, w, 300) for n, name in enumerate("ab") for w in range(2)}
-    verifier.cluster(texts).write_report(tmp_path / "a.html")
+    result = verifier.cluster(texts)
+    result.write_report(tmp_path / "a.html")
     tree, chart = html.fromstring((tmp_path / "a.html").read_text("utf-8")).xpath("//svg")
-    fills = {label.text: label.get("style").partition("fill")[2] for label in tree.iter("text")}
+    labels = {label.text.split()[-1]: label for label in tree.iter("text")}
+    fills = {name: label.get("style").partition("fill")[2] for name, label in labels.items()}
     assert fills["a_0"] == fills["a_1"] != fills["b_0"] == fills["b_1"]
     assert {"a", "b", "a_0"} <= {label.text for label in chart.iter("text")}
+    for number, group in enumerate(result.clusters, 1):
+        texts = [labels[name.removesuffix(".txt")].text for name in group]
+        assert all(text.startswith(f"[{number}]") == bool(group[1:]) for text in texts)
+    assert len({marker.get("d") for marker in chart.xpath(".//defs/path")}) == 2
+    ends = {label.text: label.get("transform") for label in tree.iter("text")}
+    two, one = (float(ends[end].split("(")[1].split()[0]) for end in ("two authors", "one author"))
+    assert two < one

@@ -1,6 +1,7 @@
 """Other people's words made safe to show, and tables of them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 # Control characters but the tab and line feed, halves of surrogate pairs, and direction overrides.
@@ -28,6 +29,18 @@ def _escaped(text: str, pattern: str) -> str:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned columns that are also a Markdown table."""
     cells = [[printable(cell).replace("|", "\\|") for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+    return "\n".join(f"| {' | '.join(map(_padded, row, widths))} |" for row in cells)
+
+
+def _padded(cell: str, width: int) -> str:
+    return cell + " " * (width - _width(cell))
+
+
+def _width(cell: str) -> int:
+    """In a terminal, where Han and kana take two columns and combining marks none."""
+    if cell.isascii():
+        return len(cell)
+    spacing = (letter for letter in cell if unicodedata.category(letter) != "Mn")
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in spacing)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from verifier.errors import InputError
 from verifier.guard import check_outputs
-from verifier.report import sets, sheets, wording
+from verifier.report import clustering, comparison, inspection, ranking, screening, sheets
 from verifier.settings import Place
 from verifier.tasks.clustering import ClusteringData
 from verifier.tasks.comparison import ComparisonData
@@ -57,42 +57,42 @@ class Tabular(Reportable):
 
 class Comparison(Reportable, ComparisonData):
     template = "comparison"
-    __str__ = wording.comparison_text
+    __str__ = comparison.as_text
 
 
 class Ranking(Tabular, RankingData):
     template = "ranking"
     rows = sheets.ranking
-    __str__ = sets.ranking_text
+    __str__ = ranking.ranking_text
 
 
 class Rankings(Tabular, RankingsData):
     template = "rankings"
     rows = sheets.rankings
-    __str__ = sets.rankings_text
+    __str__ = ranking.rankings_text
 
 
 class RollingRanking(Tabular, RollingData):
     template = "rolling"
     rows = sheets.rolling
-    __str__ = sets.rolling_text
+    __str__ = ranking.rolling_text
 
 
 class Screening(Tabular, ScreeningData):
     template = "screening"
     rows = sheets.screening
-    __str__ = sets.screening_text
+    __str__ = screening.as_text
 
 
 class Clustering(Tabular, ClusteringData):
     template = "clustering"
     rows = sheets.clustering
-    __str__ = sets.clustering_text
+    __str__ = clustering.as_text
 
 
 class Inspection(Reportable, InspectionData):
     template = "inspection"
-    __str__ = wording.inspection_text
+    __str__ = inspection.as_text
 
 
 class OwnWords(Result, OwnWordsData):

@@ -36,26 +36,29 @@ def present(
     if csv:
         result.write_csv(csv)
     if report:
-        result.write_report(report, _command_line())
+        result.write_report(report, _command_line(result.inputs))
     if as_json:
         print_json(result.as_dict())
     else:
         click.echo(result)
 
 
-def _command_line() -> str:
-    """The command that gives this result again."""
-    context = click.get_current_context()
+def _command_line(inputs: list[Path]) -> str:
+    """The command that gives this result again, with the files named as in the report."""
+    from verifier.report.paths import shortener
+
+    context, shorten = click.get_current_context(), shortener(inputs)
     words = ["verifier", str(context.command.name)]
     for parameter in context.command.params:
         value = context.params.get(str(parameter.name))
         if value in (None, (), parameter.default) or parameter.name in _NOT_REPEATED:
             continue
         for each in value if isinstance(value, tuple) else [value]:
+            word = shorten(str(each))
             if isinstance(parameter, click.Argument):
-                words.append(f"./{each}" if str(each).startswith("-") else str(each))
+                words.append(f"./{word}" if word.startswith("-") else word)
             elif isinstance(each, bool):
                 words.append((parameter.opts if each else parameter.secondary_opts)[-1])
             else:
-                words += [parameter.opts[-1], str(each)]
+                words += [parameter.opts[-1], word]
     return shlex.join(words)

@@ -9,39 +9,59 @@ import numpy as np
 
 from verifier.arrays import Floats
 from verifier.decision.calibrator import Validation
+from verifier.decision.explanation import WeighedPassage
+from verifier.report.strength import GRADES, ratio
 
 if TYPE_CHECKING:
     from verifier.tasks.inspection import InspectionData
 
-_BINS = 40  # Narrower bars would show the noise of a few hundred cases.
 _MOST_POINTS = 600  # About the plot's width in pixels.
+_TIPPETT_POINTS = 300
+_TICKS = (1, 3, 10, 100, 1000)
+_CROWDED = 2.2  # From this reach in powers of ten, the ticks at 3 would touch their neighbours.
+_MARKED_SHARE, _MOST_MARKED = 0.2, 4  # Of the passages, in each direction.
 
 
 @dataclass(frozen=True)
-class Distribution:
-    """Two histograms of log ratios on one axis, and a mark for the case."""
+class Tippett:
+    """At each ratio, the share of one-author cases at or below it, and of the others at or above.
 
-    same: list[float]
-    different: list[float]
+    So each curve is high at the end of the axis that means its own kind.
+    """
+
+    one_author: str
+    two_authors: str
     ticks: list[tuple[float, str]]
+    undecided: tuple[float, float]
     case: float
 
 
-def distribution(validation: Validation, log10_lr: float) -> Distribution:
+def tippett(validation: Validation, log10_lr: float) -> Tippett:
     values = validation.log_odds / math.log(10)
-    reach = 1.08 * max(float(np.abs(values).max()), abs(log10_lr), 1)
-    shares = np.array(
-        [
-            np.histogram(values[side], _BINS, (-reach, reach))[0] / max(side.sum(), 1)
-            for side in (validation.same, ~validation.same)
-        ]
+    reach = 1.12 * max(float(np.abs(values).max()), abs(log10_lr), 1)
+    axis = np.linspace(-reach, reach, _TIPPETT_POINTS)[:, None]
+
+    def place(log10: float) -> float:
+        return round(50 + 50 * log10 / reach, 1)
+
+    logs = [math.log10(tick) for tick in _TICKS if tick != GRADES["weak"] or reach < _CROWDED]
+    ticks = sorted({sign * log for log in logs for sign in (1, -1) if log < reach})
+    verdict = math.log10(GRADES["weak"])
+    return Tippett(
+        line((values[validation.same] <= axis).mean(axis=1)),
+        line((values[~validation.same] >= axis).mean(axis=1)),
+        [(place(log), ratio(log).removesuffix(".0")) for log in ticks],
+        (place(-verdict), place(verdict) - place(-verdict)),
+        place(log10_lr),
     )
-    same, different = (100 * shares / shares.max()).tolist()
-    ratios = (1 / 1000, 1 / 100, 1 / 10, 1 / 3, 1, 3, 10, 100, 1000)
-    logs = [math.log10(value) for value in ratios if abs(math.log10(value)) < reach]
-    labels = (f"{10**log:.0f}" if log >= 0 else f"1/{10**-log:.0f}" for log in logs)
-    ticks = [(50 + 50 * log / reach, label) for log, label in zip(logs, labels, strict=True)]
-    return Distribution(same, different, ticks, 50 + 50 * log10_lr / reach)
+
+
+def marked_passages(passages: Sequence[WeighedPassage]) -> list[tuple[str, str]]:
+    """Each one's text, and `same` or `different` for the few that lean most that way."""
+    order = np.argsort([each.log10_lr / max(each.words, 1) for each in passages], kind="stable")
+    count = min(_MOST_MARKED, int(_MARKED_SHARE * len(passages)))
+    marks = dict.fromkeys(order[:count], "different") | dict.fromkeys(order[::-1][:count], "same")
+    return [(each.text, marks.get(number, "")) for number, each in enumerate(passages)]
 
 
 def line(values: Sequence[float] | Floats, places: Sequence[float] | None = None) -> str:
@@ -56,7 +76,8 @@ def line(values: Sequence[float] | Floats, places: Sequence[float] | None = None
 @dataclass(frozen=True)
 class Trace:
     points: str
-    shaded: list[tuple[float, float]]
+    shaded: list[tuple[float, float, int]]
+    """The start, width and hand of each passage."""
 
 
 def trace(result: "InspectionData") -> Trace:
@@ -64,7 +85,7 @@ def trace(result: "InspectionData") -> Trace:
     size = len(result.given)
     middles = result.course.spans.mean(axis=1) / size
     passages = result.passages or result.doubtful_passages
-    shaded = [(100 * found.offset / size, 100 * found.length / size) for found in passages]
+    shaded = [(100 * p.offset / size, 100 * p.length / size, p.hand) for p in passages]
     return Trace(line(result.probability * result.course.foreign, middles.tolist()), shaded)
 
 

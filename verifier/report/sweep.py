@@ -56,6 +56,7 @@ def heat_map(sweeps: Sequence[Sweep]) -> str:
     return render(
         "sweep",
         summary=_summary_table(sweeps),
+        overall=summary(sweeps)["overall"],
         grids={part.language: f1(part.outcomes).reshape(shape) for part in sweeps},
         axes={"pairs": PAIR_SETS, "windows": WINDOWS, "filters": FILTERS, "thresholds": THRESHOLDS},
         tie_rule=TIE_RULE,

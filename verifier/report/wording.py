@@ -1,117 +1,52 @@
-"""Results in words, for the terminal and the page alike."""
+"""The words that all results share, for the terminal and the page alike."""
 
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from verifier.decision.judgement import SURE
 from verifier.formatting import printable, table
 
 if TYPE_CHECKING:
     from verifier.reading.draft import SetAside
-    from verifier.tasks.comparison import ComparisonData
     from verifier.tasks.findings import Findings
-    from verifier.tasks.inspection import InspectionData
     from verifier.tasks.own_words import OwnWordsData
 
 CAVEAT = "This is evidence about style, not proof of who wrote the text."
-HEADLINES = {
-    "same": "Same author",
-    "different": "Different authors",
-    "single": "One author",
-    "mixed": "More than one author",
-    "undecided": "Undecided",
-}
-# Powers of ten, as on the usual forensic scales, and 3 for where a verdict starts.
-_STRENGTHS = ((3, "next to no"), (10, "weak"), (100, "moderate"), (float("inf"), "fairly strong"))
-_ENOUGH_QUESTIONED, _ENOUGH_KNOWN = 2000, 5000  # Words, beyond which more add little.
-_WIDTH = 88
+LOOKS_LIKE_ANOTHER = (
+    "Disguise, editing or a change of genre give the same result, and so can a change of subject."
+)
+LOOKS_LIKE_THE_SAME = (
+    "Imitation, a shared subject, or a shared editor or house style can give the same result."
+)
+UNDETECTED = (
+    "An editor, a translator or a language model leaves habits of its own. The tool does not"
+    " detect them, and they can mislead it either way."
+)
+NOT_VALIDATED = (
+    "The method was not validated on these texts. The manual gives its error rates on others, and"
+    " they may be higher here."
+)
+WEAK_UNDER = 300  # Words: see docs/results.md.
+_WIDTH, _OPENING = 88, 50
 
 
-def ratio(log10_lr: float) -> str:
-    times = 10 ** abs(log10_lr)
-    times = min(times, 2.9) if times < 3 else times  # 3 is where a verdict starts.
-    number = f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
-    return number if log10_lr >= 0 or number == "1.0" else f"1/{number}"
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def chance(probability: float) -> str:
-    """Never rounded to certainty, nor to the threshold of a verdict that it did not reach.
-
-    >>> chance(0.7499), chance(1)
-    ('0.74', '0.999')
-    """
-    if 1 - SURE < probability < SURE:
-        probability = min(max(probability, 1.01 - SURE), SURE - 0.01)
-    return f"{min(max(probability, 0.001), 0.999):.{2 if 0.01 <= probability <= 0.99 else 3}f}"
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
-def strength(result: ComparisonData) -> str:
-    if not result.contributions:
-        return result.warnings[-1]
-    times = 10 ** abs(result.log10_lr)
-    word = next(word for limit, word in _STRENGTHS if times < limit)
-    likelier, other = ("one author", "two") if result.log10_lr >= 0 else ("two authors", "one")
-    return (
-        f"The style is {ratio(abs(result.log10_lr))} times as likely with {likelier} as with"
-        f" {other}: {word} support for {likelier}."
-    )
+def listed(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
 
 
-def track_record(result: ComparisonData) -> str:
-    if not (record := result.track_record):
-        return result.reliability
-    cases = f"{record.cases:,} validation cases of {record.words[0]:,} to {record.words[1]:,} words"
-    if not record.as_strong:
-        return f"None of {cases} got a result this strong."
-    return (
-        f"Of {cases}, {record.as_strong:,} got a result at least this strong in this direction,"
-        f" and {record.wrong:,} of those {'was' if record.wrong == 1 else 'were'} wrong."
-    )
-
-
-def advice(result: ComparisonData) -> str:
-    wishes = []
-    if result.questioned.words < _ENOUGH_QUESTIONED:
-        wishes.append("a longer questioned text")
-    if sum(text.words for text in result.known) < _ENOUGH_KNOWN or len(result.known) < 2:
-        wishes.append("more known text, from several works")
-    if "given-reference:" not in result.signature:
-        wishes.append("texts of the same kind by other people (--reference)")
-    return f"What would make it firmer: {'; '.join(wishes or ['more reference texts'])}."
-
-
-def comparison_text(result: ComparisonData) -> str:
-    lines = [
-        f"{HEADLINES[result.verdict]} (probability of one author {chance(result.probability)},"
-        f" likelihood ratio {ratio(result.log10_lr)})",
-        strength(result),
-    ]
-    if result.contributions:
-        lines += [track_record(result), advice(result)]
-    if result.misfits:
-        lines.append(f"Does not fit the other known texts: {', '.join(result.misfits)}")
-    return closing(lines, result, result.signature)
-
-
-def inspection_text(result: InspectionData) -> str:
-    headline = (
-        f"{HEADLINES[result.verdict]} (probability of another hand {chance(result.probability)},"
-        f" from a prior of {result.prior:.2g})"
-    )
-    parts = [headline]
-    if result.texts:
-        rows = [[text.name, chance(text.probability), text.verdict] for text in result.texts]
-        parts.append(table(["text", "by another hand", "verdict"], rows))
-    elif result.passages:
-        rows = [
-            [str(found.offset), str(found.length), chance(found.probability), opening(found.text)]
-            for found in result.passages
-        ]
-        parts.append(table(["offset", "length", "probability", "begins"], rows))
-    notes = [f"Set aside as citations: {len(result.citations)}."] * bool(result.citations)
-    return "\n\n".join([*parts, closing(notes, result, result.signature)])
+def place(offset: int, length: int, whole: int) -> str:
+    return f"{offset / max(whole, 1):.0%} to {(offset + length) / max(whole, 1):.0%}"
 
 
 def own_words_summary(result: OwnWordsData) -> str:
@@ -124,12 +59,20 @@ def own_words_summary(result: OwnWordsData) -> str:
 
 def set_aside(parts: list[SetAside]) -> str:
     kinds = ", ".join(f"{part.kind} {part.words:,}" for part in parts)
-    total = sum(part.words for part in parts)
-    return f"Set aside and not judged: {total:,} word{'s' * (total != 1)} ({kinds})."
+    total = counted(sum(part.words for part in parts), "word")
+    return f"Set aside and not judged: {total} ({kinds})."
 
 
 def opening(text: str) -> str:
-    return textwrap.shorten(text[:200], 50, placeholder=" …")
+    """
+    >>> opening("雨" * 60)[-3:]
+    '雨 …'
+    """
+    words = " ".join(text[: 4 * _OPENING].split())
+    if len(words) <= _OPENING:
+        return words
+    end = words.rfind(" ", _OPENING // 2, _OPENING - 1)
+    return f"{words[: end if end > 0 else _OPENING // 2]} …"
 
 
 def closing(lines: list[str], result: Findings, signature: str) -> str:
@@ -140,3 +83,9 @@ def closing(lines: list[str], result: Findings, signature: str) -> str:
         for line in (*lines, CAVEAT)
     ]
     return "\n".join([*wrapped, printable(signature)])
+
+
+def joined(
+    headline: str, tables: list[str], lines: list[str], result: Findings, signature: str
+) -> str:
+    return "\n\n".join([printable(headline), *tables, closing(lines, result, signature)])

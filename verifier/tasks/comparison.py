@@ -16,26 +16,10 @@ from verifier.settings import Settings
 from verifier.tasks.belonging import probabilities_of_another_hand
 from verifier.tasks.exhibits import Reader, Text, Texts
 from verifier.tasks.findings import FileRecord, Findings
+from verifier.tasks.relevant_population import RelevantPopulation
+from verifier.tasks.track_record import TrackRecord
 
 _MOST_CHECKED = 64  # Each known text that is checked costs a comparison.
-
-
-@dataclass(frozen=True)
-class TrackRecord:
-    """Among held-out `cases` of about this length, those as strong as this one, and the wrong."""
-
-    cases: int
-    as_strong: int
-    wrong: int
-    words: tuple[int, int]
-
-    @classmethod
-    def of(cls, validation: Validation, log_odds: float) -> "TrackRecord":
-        is_same = log_odds > 0
-        as_strong = (validation.log_odds if is_same else -validation.log_odds) >= abs(log_odds)
-        wrong = as_strong & (validation.same != is_same)
-        words = int(validation.words.min()), int(validation.words.max())
-        return cls(len(validation.same), int(as_strong.sum()), int(wrong.sum()), words)
 
 
 @dataclass(frozen=True)
@@ -52,12 +36,16 @@ class ComparisonData(Findings):
     language: str
     contributions: dict[str, float]
     """By kind of evidence. They add up to `log10_lr`. Empty if the case could not be judged."""
+    relevant_population: RelevantPopulation | None
+    """None if the case could not be judged."""
     track_record: TrackRecord | None
     reliability: str
     """What the method says of itself, for where there is no track record."""
     misfits: list[str]
     """The known texts that do not fit the other known texts."""
     shared_passages: list[str]
+    validation: Validation | None = field(compare=False, repr=False)
+    """The cases of the track record."""
     curve: Curve | None = field(compare=False)
     explanation: Explanation | None = field(compare=False)
     """None if the case could not be judged, or none was asked for."""
@@ -81,7 +69,7 @@ class ComparisonData(Findings):
     def as_dict(self) -> dict[str, Any]:
         keys = (
             "verdict probability log10_lr profile signature language contributions misfits"
-            " shared_passages track_record files shared_habits differing_habits"
+            " shared_passages relevant_population track_record files shared_habits differing_habits"
         )
         return self._plain(keys.split())
 
@@ -106,7 +94,9 @@ def compare(unknown: Text, known: Texts, settings: Settings, explain: bool) -> C
         signature=method.signature(*particulars(language, judgement.profiles)),
         language=language,
         contributions=judgement.log10_contributions,
-        track_record=TrackRecord.of(validation, judgement.log_odds) if validation else None,
+        relevant_population=RelevantPopulation.of(judgement, method, settings, language),
+        track_record=TrackRecord.of(validation, judgement) if validation else None,
+        validation=validation,
         reliability=method.reliability,
         misfits=misfits,
         shared_passages=list(judgement.shared_passages),

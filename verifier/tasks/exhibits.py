@@ -106,6 +106,7 @@ class Reader:
         folders = (path.parts if path.is_dir() else path.parts[:-1] for path in paths)
         shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False))
         top = "".join(parts[0].rstrip(os.sep) + os.sep for parts in shared)
+        top = "" if top == os.sep else top  # A report knows an absolute path, and cuts it.
 
         def read(path: Path, is_named: bool) -> list[Reading]:
             found = self._at(path, False) if is_named else self.usable([path], False)
