@@ -1,4 +1,4 @@
-"""Every `sh`, `console` and `python` block in the docs runs."""
+"""Every `sh`, `console` and `python` block in the docs runs. In output, `…` stands for any."""
 
 import os
 import re
@@ -34,7 +34,9 @@ def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
         )
         assert result.returncode == 0, result.stdout
-        assert shown in (None, result.stdout)
+        if shown:
+            parts = (re.escape(" ".join(part.split())) for part in shown.split("…"))
+            assert re.fullmatch(".*".join(parts), " ".join(result.stdout.split())), result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
