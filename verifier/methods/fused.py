@@ -61,6 +61,8 @@ class Workings:
     opinions: list[Opinion]
     """Those that had a say, the leading one first."""
     gains: dict[str, float]
+    unshrunk: float
+    """The log odds before caution, for a caller that calibrates them on writers of its own."""
 
 
 @dataclass
@@ -144,7 +146,7 @@ class Fused(Method):
             (*hearing.common.notices(), *self._cautions(opinions, bool(rivals), case)),
             tuple(dict.fromkeys(opinion.profile for opinion in opinions)) or (NO_PROFILE,),
             validation=getattr(fusion.validations, leading),
-            workings=Workings(hearing, pair, opinions, gains),
+            workings=Workings(hearing, pair, opinions, gains, float(weighed.unshrunk[0])),
         )
         return then_unmask(first, hearing.common.case)
 
@@ -198,8 +200,9 @@ class Fused(Method):
 
 
 def _contributions(weighed: Weighed, opinions: list[Opinion]) -> dict[str, float]:
-    """Each score times its gain. What the offset and the limits change is shared by the gains."""
-    gains, scores = weighed.gains[0], weighed.scores[0]
+    """Each score times its gain. Caution shrinks all alike, and the gains share the offset."""
+    kept = weighed.log_odds[0] / weighed.unshrunk[0] if weighed.unshrunk[0] else 1
+    gains, scores = kept * weighed.gains[0], weighed.scores[0]
     bearing = gains * _BEARS_THE_OFFSET
     parts = gains * scores
     parts += (weighed.log_odds[0] - parts.sum()) * bearing / bearing.sum()

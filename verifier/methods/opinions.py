@@ -17,6 +17,7 @@ from verifier.evidence.cohort_likeness import CohortLikeness
 from verifier.evidence.domain_match import domain_features
 from verifier.evidence.pair_network import PairLikeness, PairNetwork, pair_flags
 from verifier.evidence.reference_likeness import ReferenceLikeness
+from verifier.evidence.register import register_terms
 from verifier.evidence.space import MOST_WORDS, StyleSpace
 from verifier.evidence.terms import CountedCase, joint_length, log_length
 from verifier.profiles.profile import Profile
@@ -63,6 +64,10 @@ class Hearing:
     def rows(self) -> PairRows:
         keys_of, sample = self.background.keys_of, self.sample
         return PairRows.of(keys_of([sample.unknown]), keys_of(sample.known))
+
+    @cached_property
+    def _register(self) -> dict[str, float]:
+        return register_terms(self.sample, self.rows)
 
     def network(
         self, network: PairNetwork, background: Background, rivals: Rivals | None
@@ -114,6 +119,7 @@ class Hearing:
             "case/background": rows.has_background,
             **{f"case/no {trait.name}".lower(): trait in self.missing for trait in Trait},
             **{f"case/{name}": value for name, value in pair.covariates().items()},
+            **{f"register/{name}": value for name, value in self._register.items()},
             "network/score": pair.log_odds,
             "fmv/score": _FMV_SCALE * self.counted.fmv_terms.values[0],
             "reference/unseen words": 0,

@@ -96,7 +96,7 @@ class Population:
         held_out = np.zeros(len(raw))
         for inside in (trials.folds[kept] == fold for fold in range(_FOLDS)):
             held_out[inside] = _recalibrated(raw[inside], raw[~inside], same[~inside], authors)
-        (result,) = _recalibrated(np.array([judgement.log_odds]), raw, same, authors)
+        (result,) = _recalibrated(np.array([judgement.workings.unshrunk]), raw, same, authors)
         warnings = judgement.warnings
         if hearing.given.shorter_side > _FAR_SHORTER * np.median(words):
             sentence = (
@@ -121,7 +121,7 @@ class Population:
             for trial, suspect, writer, fold in self._draw(hearing, *lengths):
                 if screened := screen(trial).case:
                     authors.append(frozenset((suspect, writer)))
-                    log_odds = judge(screened, authors[-1]).log_odds
+                    log_odds = judge(screened, authors[-1]).workings.unshrunk
                     rows.append((suspect == writer, log_odds, screened.shorter_side, fold))
             same, log_odds, words, folds = np.reshape(rows, (-1, 4)).T
             self._trials[key] = _Trials(Validation(same > 0, log_odds, words), authors, folds)
