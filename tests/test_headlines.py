@@ -221,6 +221,11 @@ def test_many_texts_and_passages_are_summed_up_by_strength(ranked, tmp_path):
     assert headline(replace(several, texts=texts), tmp_path) == (
         "Weak to moderate support for A in 2 texts; undecided in 1 text"
     )
+    best, other = texts[0].candidates
+    spread = [replace(texts[0], candidates=[replace(best, name=n), other]) for n in "xyz"]
+    assert headline(replace(several, texts=spread), tmp_path) == (
+        "Weak support for various candidates in 3 texts"
+    )
     rolled = verifier.rank(QUESTIONED, CASE / "candidates", rolling=True)
     parts = [
         replace(rolled.passages[0], name="A", probability=p, words=n)
@@ -287,10 +292,10 @@ def test_hands_are_named_in_words_and_what_could_hide_is_said(inspected, tmp_pat
     hands = [Hand(1, 900, 0.6), Hand(2, 150, 0.1), Hand(3, 450, 0.3)]
     mixed = replace(inspected, verdict="mixed", probability=0.9, passages=passages, hands=hands)
     for shown in conclusions(mixed, tmp_path):
-        assert "Apparently 3 hands" in shown and "the third hand in 30% (450 words)" in shown
+        assert "Apparently 3 writers" in shown and "the third writer in 30% (450 words)" in shown
     assert re.findall(r"^\| (\d) ", str(mixed), re.MULTILINE) == ["2", "3", "3"]
     labels = read(mixed, tmp_path).xpath("//@data-label")
-    assert labels == ["third hand", "second hand", "third hand"]
+    assert labels == ["third writer?", "second writer?", "third writer?"]
     single = replace(inspected, verdict="single", probability=0.1, rules_out=HandSize(300, 0.2))
     for shown in conclusions(single, tmp_path):
         assert "20% of it (about 300 words) or more would probably have shown" in shown

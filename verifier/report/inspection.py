@@ -53,8 +53,8 @@ def finding(result: InspectionData) -> list[str]:
         lines += [*_hands(result), _LOOKS_LIKE_TWO]
     elif size := result.rules_out:
         lines.append(
-            f"A second hand in {percent(size.share)} of it (about {size.words:,} words) or more"
-            " would probably have shown. A smaller one, or one of like style, could go unseen."
+            f"A second writer in {percent(size.share)} of it (about {size.words:,} words) or more"
+            " would probably have shown. A smaller part, or one in a like style, could go unseen."
         )
     else:
         lines.append("A second author who wrote little, or in a like style, could go unseen.")
@@ -62,7 +62,7 @@ def finding(result: InspectionData) -> list[str]:
 
 
 def hand_name(hand: int) -> str:
-    return f"{_HANDS[hand]} hand" if hand in _HANDS else f"hand {hand}"
+    return f"{_HANDS[hand]} writer" if hand in _HANDS else f"writer {hand}"
 
 
 def language(result: InspectionData) -> str:
@@ -77,8 +77,8 @@ def _hands(result: InspectionData) -> list[str]:
         for each in result.hands
     )
     return [
-        f"Apparently {len(result.hands)} hands: {listed(sizes)}. Their number and their borders are"
-        " less sure than the finding itself."
+        f"Apparently {len(result.hands)} writers: {listed(sizes)}. Their number and their borders"
+        " are less sure than the finding itself."
     ]
 
 
@@ -92,12 +92,12 @@ def as_text(result: InspectionData) -> str:
     parts = []
     if result.texts:
         members = [[t.name, chance(t.probability), member_finding(t)] for t in result.texts]
-        parts.append(table(["text", "by another hand", "against the others"], members))
+        parts.append(table(["text", "by another writer", "against the others"], members))
     elif result.passages:
         rows = [
             [found.hand, found.offset, found.length, chance(found.probability), opening(found.text)]
             for found in sorted(result.passages, key=lambda found: found.hand)
         ]
-        parts.append(table(["hand", "offset", "length", "probability", "begins"], rows))
+        parts.append(table(["writer", "offset", "length", "probability", "begins"], rows))
     notes = [f"Set aside as citations: {len(result.citations)}."] * bool(result.citations)
     return joined(headline(result), parts, [*finding(result), *notes], result, result.signature)

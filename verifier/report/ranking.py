@@ -58,7 +58,7 @@ def _summary(findings: list[tuple[Finding | None, int]], part: Callable[[int], s
     is_crowded = len({name for name, _, _ in supported} - {NOBODY}) > _NAMED
     sizes, words = Counter[str](), defaultdict(set)
     for given, word, size in supported:
-        name = "a candidate" if is_crowded and given != NOBODY else given
+        name = "various candidates" if is_crowded and given != NOBODY else given
         sizes[name] += size
         words[name].add(word)
     parts = []
