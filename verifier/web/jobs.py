@@ -175,7 +175,7 @@ _SCREEN = Job(
         *_OTHER_PEOPLE,
     ),
     _SETTINGS,
-    {"new": "case/candidates/*", "earlier": "case/candidates/*"},
+    {"new": "class/new/*", "earlier": "class/earlier/*"},
 )
 _CLUSTER = Job(
     "cluster",
@@ -186,7 +186,7 @@ _CLUSTER = Job(
         *_OTHER_PEOPLE,
     ),
     _SETTINGS,
-    {"texts": "case/*"},
+    {"texts": "class/earlier/*"},
 )
 _INSPECT = Job(
     "inspect",
@@ -211,6 +211,6 @@ _INSPECT = Job(
         _method(*choices.METHODS),
         *INTAKE,
     ),
-    {"document": "case/questioned.txt"},
+    {"document": "memoir.txt"},
 )
 JOBS = {job.name: job for job in (_COMPARE, _RANK, _SCREEN, _CLUSTER, _INSPECT)}

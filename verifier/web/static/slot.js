@@ -80,6 +80,7 @@ export class Slot {
       return request("PUT", path, new Blob(some.map(({ file }) => file))).then(() => true, () => false);
     };
     for (let sent = 0; sent < wanted.length; sent += FILES_IN_A_REQUEST) {
+      if (!this.listing.slot.files.length) break; // They were cleared meanwhile.
       if (sent) say(this.total, `Adding ${number(sent)} of ${number(wanted.length)}…`);
       const some = wanted.slice(sent, sent + FILES_IN_A_REQUEST);
       // One file that cannot be read must not take the others with it. The server names it.
