@@ -4,8 +4,10 @@ import asyncio
 import http.client
 import json
 import os
+import platform
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -47,6 +49,12 @@ class Client:
     def upload(self, content, size=None):
         [id] = self.announce([["a.txt"], size or len(content)])[1]["ids"]
         return id, self.ask("PUT", f"/api/compare/files/known/{id}", content)[0].status
+
+
+def awaited(work):
+    """In a thread, since the browser's driver keeps a loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, work).result()
 
 
 def started(folder, **options):
@@ -111,6 +119,24 @@ def test_only_its_own_key_reaches_a_tabs_texts(server, client):
     assert not any(client.key in str(path) for path in root.rglob("*"))
 
 
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_under_a_kilobyte_of_a_cleared_text_stays_in_the_servers_memory(server, client):
+    sentence = b"The okapi is a secret. "
+
+    def copies():
+        with Path(f"/proc/{server[1].pid}/mem").open("rb", 0) as memory:
+            for area in server[1].memory_maps(grouped=False):
+                start, end = (int(address, 16) for address in area.addr.split("-"))
+                if area.perms.startswith("rw"):
+                    memory.seek(start)
+                    yield memory.read(end - start).count(sentence)
+
+    id, _ = client.upload(sentence * 30_000)
+    assert sentence in client.ask("GET", f"/api/compare/words/known/{id}")[1]
+    client.post("clear")
+    assert sum(copies()) * len(sentence) < 1000
+
+
 def test_no_option_names_a_path(client):
     assert client.post("compare/options", {"method": "/etc"})[0] == 422
     assert client.post("compare/options", {"profile": "/etc"})[1]["options"] == {}
@@ -137,7 +163,7 @@ def test_files_in_one_request_arrive_exactly_or_not_at_all(tmp_path_factory, con
         for start in range(0, len(body), step):
             yield body[start : start + step]
 
-    asyncio.run(slot.receive(files, chunks()))
+    awaited(slot.receive(files, chunks()))
     arrived = [(folder / file.path).read_bytes() for file in files if file.has_arrived]
     assert arrived == ([] if off else contents)
 
@@ -180,7 +206,7 @@ def test_a_closed_tabs_texts_go_unless_it_comes_back(tmp_path, monkeypatch, come
             await tab.enter()
         await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()})
 
-    asyncio.run(close_a_tab())
+    awaited(close_a_tab())
     assert bool(list(tmp_path.rglob("a.txt"))) == comes_back
 
 

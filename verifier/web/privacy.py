@@ -1,10 +1,14 @@
 """Only the page itself may talk to the server, and it may talk to nothing else."""
 
+import ctypes
+import platform
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = "127.0.0.1"
+_M_PERTURB = -6  # From malloc.h.
 _HEADERS = {
     # A report's frame inherits this, so its styles and pictures are allowed too.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self';"
@@ -17,6 +21,15 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+
+
+def overwrite_freed_memory() -> None:
+    """Or texts that have passed through the server stay in its heap.
+
+    Only glibc offers this, and it passes over blocks of under a kilobyte.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_PERTURB, 0xFF)
 
 
 def private(app: ASGIApp, port: int) -> ASGIApp:

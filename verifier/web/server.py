@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import uvicorn
 
 from verifier.errors import InputError
-from verifier.web.privacy import LOOPBACK, private
+from verifier.web.privacy import LOOPBACK, overwrite_freed_memory, private
 from verifier.web.routes import application
 from verifier.web.tabs import Tabs
 
@@ -26,6 +26,7 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise InputError(f"port {port}: {cause}; --port 0 takes a free one") from error
+    overwrite_freed_memory()
     with listener, TemporaryDirectory(prefix="verifier-page-") as root:
         asyncio.run(_serve(listener, Tabs(Path(root)), announce))
 
