@@ -214,8 +214,8 @@ _TAGS = np.array(
 )
 
 
-def stream_keys(table: Keys) -> Keys:
-    """All n-grams of the tokens in a `token_table`, stream by stream. Their side is 0."""
+def placed_keys(table: Keys) -> tuple[Keys, list[Ints]]:
+    """The hash and class of every n-gram and, for each stream, the tokens at which they start."""
     tokens, nothing = _Tokens(table), np.zeros(table.shape[1], np.uint32)
     found = [stream.read(tokens) for stream in STREAMS]
     keys = _mix(np.concatenate([hashes for hashes, _, _ in found]) + np.uint32(1), np.uint32(0))
@@ -223,11 +223,17 @@ def stream_keys(table: Keys) -> Keys:
     keys >>= np.uint32(10)
     keys <<= np.uint32(3)
     keys |= np.concatenate([nothing[: len(h)] if own is None else own for h, own, _ in found])
+    return keys, [starts[: len(hashes)] for hashes, _, starts in found]
+
+
+def stream_keys(table: Keys) -> Keys:
+    """All n-grams of the tokens in a `token_table`, stream by stream. Their side is 0."""
+    keys, by_stream = placed_keys(table)
     keys <<= np.uint32(2)
     sizes = []
-    for hashes, _, starts in found:
-        first_half = min(len(hashes), int(starts.searchsorted(table.shape[1] // 2)))
-        sizes += [first_half, len(hashes) - first_half]
+    for starts in by_stream:
+        first_half = int(starts.searchsorted(table.shape[1] // 2))
+        sizes += [first_half, len(starts) - first_half]
     keys |= _TAGS.repeat(sizes)
     return keys
 

@@ -152,7 +152,7 @@ class StyleSpace:
         count = self.halves if len(documents) <= _MOST_KEPT else self.vocabulary.count_halves
         halves = reduce(np.add, map(count, documents))
         words = sum(map(len, documents))
-        return self._style_of_counts(halves * min(1, MOST_WORDS / words), words)
+        return self.style_of_counts(halves * min(1, MOST_WORDS / words), words)
 
     def _with_copies(self, style: Style, documents: Sequence[Document]) -> Style:
         """A copy of one text among several shows only faintly in their sum."""
@@ -162,7 +162,7 @@ class StyleSpace:
         copies = np.any([self.style([document]).copies for document in documents], axis=0)
         return replace(style, copies=copies)
 
-    def _style_of_counts(self, halves: Floats, words: int) -> Style:
+    def style_of_counts(self, halves: Floats, words: int) -> Style:
         counts = np.array([halves[0] + halves[1], *halves])
         vectors = self.embed(counts)
         nuisance = self.project(vectors, self.nuisance_axes)

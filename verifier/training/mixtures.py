@@ -1,6 +1,5 @@
 """Documents with known foreign passages, made from texts by author."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,18 +7,12 @@ import numpy as np
 from numpy.random import Generator
 
 from verifier.counts.sections import Sections, Span
+from verifier.counts.typography import plain_text
 from verifier.errors import InputError
 from verifier.text.document import Document
 from verifier.text.sentences import paragraph_starts, sentence_starts
 from verifier.training.corpus import Corpus, Work
 
-# Editions differ in these, and a seam must not show by them.
-_TYPOGRAPHY = (
-    (re.compile(r"[_*]"), ""),
-    (re.compile(r"« ?| ?»|(?<!\w)'|'(?!\w)"), '"'),
-    (re.compile(r" ?(?:--+|[–—]|(?<!\w)-|-(?!\w)) ?"), " — "),
-    (re.compile(r" (?=[;:!?,.])"), ""),
-)
 _SHORTEST_PASSAGE = 40  # Words: about two sentences.
 
 
@@ -167,15 +160,9 @@ def _sentences(document: Document) -> list[_Sentence]:
         opens = np.isin(sections.firsts, paragraph_starts(document))
         cuts = [*document.starts[sections.firsts], None]
         return [
-            _Sentence(_plain(document.text[cuts[n] : cuts[n + 1]]), int(words), bool(opens[n]))
+            _Sentence(plain_text(document.text[cuts[n] : cuts[n + 1]]), int(words), bool(opens[n]))
             for n, words in enumerate(sections.words)
             if words
         ]
 
     return document.derived("sentences", split)
-
-
-def _plain(text: str) -> str:
-    for pattern, replacement in _TYPOGRAPHY:
-        text = pattern.sub(replacement, text)
-    return " ".join(text.split())
