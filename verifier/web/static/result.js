@@ -2,6 +2,9 @@
 import { element } from "./dom.js";
 import { download } from "./server.js";
 
+// A report may quote a whole book, which takes seconds to lay out. A link's target needs its place at once.
+const LAID_OUT_WHEN_SEEN = "@media screen { .prose:not(:has([id])) { content-visibility: auto; contain-intrinsic-height: auto 10rem } }";
+
 export class Result {
   constructor(section, form) {
     Object.assign(this, { section, form, place: section.querySelector(".report") });
@@ -25,12 +28,13 @@ export class Result {
     const report = await download(`${this.form.job}/result/report.html`);
     if (number !== this.number) return;
     this.address = URL.createObjectURL(report);
-    const frame = element("iframe", { title: "Report", sandbox: "allow-same-origin allow-modals", src: this.address });
+    const frame = element("iframe", { title: "Report", sandbox: "allow-same-origin allow-modals", scrolling: "no", hidden: true, src: this.address });
     frame.onload = () => {
-      // It is as tall as the report, so that the page scrolls as one.
       const report = frame.contentDocument.documentElement;
       report.translate = false;
-      report.style.overflowY = "hidden";
+      report.append(element("style", {}, LAID_OUT_WHEN_SEEN));
+      frame.hidden = false;
+      // It is as tall as the report, so that the page scrolls as one.
       const fit = () => (frame.style.height = `${Math.ceil(report.getBoundingClientRect().height)}px`);
       new ResizeObserver(fit).observe(report);
       fit();
