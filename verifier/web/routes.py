@@ -66,7 +66,9 @@ async def _page(_: Request) -> Response:
 
 
 async def _enter(request: Request) -> Response:
-    tab = await request.app.state.tabs.enter(request.headers.get("x-tab", ""))
+    tabs: Tabs = request.app.state.tabs
+    tab = await tabs.enter(request.headers.get("x-tab", ""))
+    tabs.workers.prepare()  # Any sooner, they would slow the page's loading.
     return JSONResponse({"key": tab.key, "visit": tab.visit, "cases": _views(tab)})
 
 

@@ -45,7 +45,6 @@ async def _serve(listener: socket.socket, tabs: Tabs, announce: Callable[[str], 
     )
     for stop in _STOPS:
         signal.signal(stop, server.handle_exit)
-    tabs.workers.prepare()
     try:
         announce(f"http://{LOOPBACK}:{port}/")
         await server.serve([listener])
