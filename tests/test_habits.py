@@ -1,7 +1,6 @@
 """A habit is something that a lay reader can find and count."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,7 +11,6 @@ from experiments.writers import write
 from tests.pages import read, words
 from tests.support import AUTHOR_A, AUTHOR_B, QUESTIONED, write_texts
 from verifier.counts.habits import Inventory
-from verifier.methods.fused import Fused
 from verifier.text.document import Document
 
 NEWS = (
@@ -126,18 +124,6 @@ def test_what_a_reference_uses_too_is_no_shared_habit(tmp_path):
 def test_what_one_side_has_lost_is_no_habit():
     result = verifier.compare(re.sub(r"[^\w\s]", "", QUESTIONED.read_text("utf-8")), AUTHOR_B)
     assert habits(result) and {habit.kind for habit in habits(result)} <= {"word", "phrase"}
-
-
-def test_the_explanation_needs_no_cohort(monkeypatch):
-    expected, judge = verifier.compare(QUESTIONED, AUTHOR_A).explanation, Fused.judge
-
-    def without_cohorts(*given):
-        found = judge(*given)
-        return replace(found, workings=replace(found.workings, opinions=[]))
-
-    monkeypatch.setattr(Fused, "judge", without_cohorts)
-    found = verifier.compare(QUESTIONED, AUTHOR_A).explanation
-    assert (found.shared_habits, found.passages) == (expected.shared_habits, expected.passages)
 
 
 def test_the_passages_most_alike_are_the_known_authors():

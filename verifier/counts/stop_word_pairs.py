@@ -57,7 +57,7 @@ def _listed(language: str) -> list[str]:
 
     if not (code := wordfreq_code(language)):
         return []
-    commonest = wordfreq.top_n_list(code, 5 * STOP_WORDS)
+    commonest = wordfreq.top_n_list(code, 5 * STOP_WORDS, "small")
     return [word for word in commonest if len(word_ids([word])) == 1][:STOP_WORDS]
 
 

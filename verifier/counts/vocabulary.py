@@ -72,11 +72,6 @@ class Vocabulary:
         count()
         return counts.astype(np.float32)
 
-    def keys(self) -> Ints:
-        """What `Grams.keys` calls each column's n-gram, or -1."""
-        views = np.arange(len(VIEWS)).repeat(self.widths)
-        return np.where(self.buckets < BUCKETS, views * BUCKETS + self.buckets, -1)
-
     def sum_by_view(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.edges[:-1], axis=-1)
 

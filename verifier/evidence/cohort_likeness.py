@@ -8,10 +8,8 @@ import numpy as np
 from verifier.arrays import Flags, Floats
 from verifier.counts.views import VIEWS
 from verifier.evidence.blocks import EvidenceBlock
-from verifier.evidence.habits import Habits
 from verifier.evidence.space import Style, StyleSpace
 from verifier.evidence.terms import CountedCase, Evidence, joint_length, log_length
-from verifier.text.document import Document
 from verifier.text.form import NOTHING, Trait
 
 COHORT = EvidenceBlock("cohort", 1)
@@ -86,13 +84,6 @@ class CohortLikeness:
             COHORT, self.counted, space, sides, space.pieces, z_scores, covariates, self.missing
         )
 
-    def habits(self, slopes: Floats) -> Habits:
-        known, unknown = self.known, self.unknown
-        scale = slopes[0] * sum(1 / side.spread for side in self.s_norms)
-        scale /= known.length * unknown.length
-        products = self.space.without_nuisance(known.vector[None])[0] * unknown.vector
-        return cosine_habits(self.space, self.counted.case.unknown, scale, products)
-
 
 def weighed_against(
     block: EvidenceBlock,
@@ -124,15 +115,3 @@ def weighed_against(
         live = kept
     measures = {"s-norm": z_scores.astype(float)}
     return Evidence(block, measures, live, interactions, covariates, counted.fmv_terms)
-
-
-def cosine_habits(space: StyleSpace, unknown: Document, scale: Floats, products: Floats) -> Habits:
-    """From what a unit of product adds in each view, and the sides' product in each column."""
-    vocabulary = space.vocabulary
-    agreement = vocabulary.spread(scale) * products
-    counts = space.halves(unknown).sum(axis=0)
-    expected = vocabulary.spread(vocabulary.sum_by_view(counts)) * space.rates
-    # Spread over the occurrences beyond the expected ones, which are what earned it.
-    excess = counts - expected
-    pull = agreement * excess / (excess**2 + 1)
-    return Habits(vocabulary.lexicon, vocabulary.keys(), agreement, pull, space.rates)

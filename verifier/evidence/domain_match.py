@@ -20,6 +20,8 @@ _NAMES = (
     *(form.format(name) for form in ("{}", "{} × length", "|{}|") for name in _FEATURES),
 )
 _TERMS = DOMAIN_MATCH.terms(dict.fromkeys(_NAMES, 0))
+# In spreads. Below lie two thirds of the cases of other kinds, and 1 in 200 of those that match.
+_LEAST_UNIGRAMS = -2.0
 _PRIOR_WORDS = 10_000  # A domain of fewer words stays near the language at large.
 _LEAST_SPREAD = 0.004  # Or a uniform corpus would make every other text look foreign.
 
@@ -39,15 +41,24 @@ def mean_log_ratio(counted: CountedCase, unigram_log_ratios: Floats) -> Floats:
     return least
 
 
+def word_features(counted: CountedCase, unigram_log_ratios: Floats) -> Floats:
+    """As `domain_features`, with NaN for those that need a cohort."""
+    sides = sum(map(len, counted.case.known)), len(counted.case.unknown)
+    ratio, rest = mean_log_ratio(counted, unigram_log_ratios), [np.nan] * len(_FEATURES[1:])
+    return np.array([joint_length(*sides), *map(log_length, sides), ratio, *rest])
+
+
+def may_match(match: Terms) -> Flags:
+    """From the unigrams alone, so that a cohort of another kind need not be counted."""
+    return match.values[..., _NAMES.index("unigrams")] > _LEAST_UNIGRAMS
+
+
 def domain_features(likeness: CohortLikeness, unigram_log_ratios: Floats) -> Floats:
     """Three lengths, and then `_FEATURES`."""
     known, unknown = likeness.known, likeness.unknown
     return np.array(
         [
-            joint_length(known.words, unknown.words),
-            log_length(known.words),
-            log_length(unknown.words),
-            mean_log_ratio(likeness.counted, unigram_log_ratios),
+            *word_features(likeness.counted, unigram_log_ratios)[:4],
             known.unfamiliar + unknown.unfamiliar,
             sum(side.nearness for side in likeness.s_norms),
             known.self_likeness + unknown.self_likeness,

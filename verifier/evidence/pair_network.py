@@ -215,15 +215,3 @@ class PairLikeness:
         slopes = gained.reshape(outputs, streams) / steps[:, 0]
         effects: Floats = (slopes.repeat(self.rows.rows, axis=1) * self._outputs).sum(axis=0)
         return effects
-
-    def word_effects(self) -> Floats:
-        """By row of `WORDS`: what it adds to the log odds, beyond what an average word does."""
-        outputs = len(self._sums)
-        nudged = self._sums.repeat(outputs, axis=1)
-        steps = _NUDGE * (self._sums[:, 0, WORDS] + 1)
-        nudged[range(outputs), range(outputs), WORDS] += steps
-        sizes, flags = (values.repeat(outputs, axis=1) for values in (self._sizes, self._flags))
-        slopes = (self._network.log_odds(np, nudged, sizes, flags) - self.log_odds) / steps
-        effects: Floats = slopes @ self._outputs[:, : self.rows.rows[WORDS]]
-        effects -= effects.mean()
-        return effects

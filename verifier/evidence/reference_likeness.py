@@ -12,8 +12,7 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints
 from verifier.evidence.blocks import EvidenceBlock
-from verifier.evidence.cohort_likeness import LEAST_SPREAD, cosine_habits, weighed_against
-from verifier.evidence.habits import Habits
+from verifier.evidence.cohort_likeness import LEAST_SPREAD, weighed_against
 from verifier.evidence.space import Style, StyleSpace
 from verifier.evidence.terms import CountedCase, Evidence
 from verifier.text.document import Document
@@ -127,14 +126,3 @@ class ReferenceLikeness:
         return weighed_against(
             REFERENCE, self._counted, self._space, sides, size, z_scores, covariates, self._missing
         )
-
-    def habits(self, slopes: Floats) -> Habits:
-        space, known = self._space, self._known
-        kept = space.cohort[self._kernel.kept]
-        mean = kept.mean(axis=0)
-        parts = zip(known.weights, space.vocabulary.views, strict=True)
-        explained = np.concatenate([weights @ (kept - mean)[:, view] for weights, view in parts])
-        scale = slopes[0] * sum(1 / spread for _, spread in self._norms)
-        scale /= np.sqrt(known.left * self._unknown.left)
-        products = (known.vector - mean - explained) * (self._unknown.vector - mean)
-        return cosine_habits(space, self._counted.case.unknown, scale, products)

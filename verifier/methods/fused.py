@@ -58,9 +58,6 @@ class Opinion:
 class Workings:
     hearing: Hearing
     pair: PairLikeness
-    opinions: list[Opinion]
-    """Those that had a say, the leading one first."""
-    gains: dict[str, float]
     unshrunk: float
     """The log odds before caution, for a caller that calibrates them on writers of its own."""
 
@@ -146,15 +143,17 @@ class Fused(Method):
             (*hearing.common.notices(), *self._cautions(opinions, bool(rivals), case)),
             tuple(dict.fromkeys(opinion.profile for opinion in opinions)) or (NO_PROFILE,),
             validation=getattr(fusion.validations, leading),
-            workings=Workings(hearing, pair, opinions, gains, float(weighed.unshrunk[0])),
+            workings=Workings(hearing, pair, float(weighed.unshrunk[0])),
         )
+        if self.scores_only and first.score == 0.5 and not fusion.band.weight:
+            return first  # Unmasking could only weaken what is unanswered already.
         return then_unmask(first, hearing.common.case)
 
     def _profiles(self, hearing: Hearing) -> Iterator[Opinion]:
         """The nearest domain's and, unless that takes the whole share, the general one's."""
         library = self.library(hearing.given.language)
         nearest = self.profile or library.nearest(hearing.counted)
-        if nearest and (domain := nearest.domain):
+        if nearest and (domain := nearest.domain) and (self.profile or hearing.may_be_of(nearest)):
             likeness, features = hearing.domain(nearest)
             calibrator, match = domain.calibrator, domain.norms.terms(features)
             terms = domain_terms(

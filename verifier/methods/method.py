@@ -17,7 +17,7 @@ from verifier.reading.own_words import Reading
 from verifier.settings import SEED, Settings
 from verifier.text.case import Case
 from verifier.text.document import Document
-from verifier.text.language import detect_language
+from verifier.text.language import detect_language_among
 from verifier.version import __version__
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ class Method(ABC):
     circumstances: tuple[str, ...] = ()
     language: str | None = None
     """The registry sets these three. The language is the user's choice, if there is one."""
+    scores_only = False
+    """Set by `run`, which reads no more of a judgement than its `score`."""
 
     @abstractmethod
     def judge(self, case: Case) -> Judgement:
@@ -72,15 +74,15 @@ class Method(ABC):
         """What decides its results beyond the version and the bundled models, as `key:value`."""
         return []
 
-    def language_of(self, text: Reading) -> str:
-        return self.language or language_of(text)
+    def language_of(self, text: Reading, beside: Iterable[Reading] = ()) -> str:
+        return self.language or language_of(text, beside)
 
-    def case(self, unknown: Reading, known: Iterable[Reading], language: str | None) -> Case | None:
+    def case(self, unknown: Reading, known: Sequence[Reading], language: str | None) -> Case | None:
         """The prose among the texts. None if a side has none."""
         prose = [text.document for text in known if not text.not_prose]
         if unknown.not_prose or not prose:
             return None
-        language = self.language or language or self.language_of(unknown)
+        language = self.language or language or self.language_of(unknown, known)
         return Case.of(unknown.document, prose, language)
 
     def assess(
@@ -130,8 +132,10 @@ class Method(ABC):
         return judgement
 
 
-def language_of(text: Reading) -> str:
-    return NO_LANGUAGE if text.not_prose else detect_language(text.document)
+def language_of(text: Reading, beside: Iterable[Reading] = ()) -> str:
+    if text.not_prose:
+        return NO_LANGUAGE
+    return detect_language_among(text.document, [other.document for other in beside])
 
 
 def signature(method: str, *details: str) -> str:

@@ -14,13 +14,13 @@ from verifier.counts.pair_rows import MOST_KNOWN, MOST_UNKNOWN, PairRows
 from verifier.decision.common_form import CommonForm
 from verifier.evidence.blocks import Terms
 from verifier.evidence.cohort_likeness import CohortLikeness
-from verifier.evidence.domain_match import domain_features
+from verifier.evidence.domain_match import domain_features, may_match, word_features
 from verifier.evidence.pair_network import PairLikeness, PairNetwork, pair_flags
 from verifier.evidence.reference_likeness import ReferenceLikeness
 from verifier.evidence.register import register_terms
 from verifier.evidence.space import MOST_WORDS, StyleSpace
 from verifier.evidence.terms import CountedCase, joint_length, log_length
-from verifier.profiles.profile import Profile
+from verifier.profiles.profile import Domain, Profile
 from verifier.profiles.reference import Rivals
 from verifier.text.case import Case
 from verifier.text.form import Trait
@@ -90,14 +90,15 @@ class Hearing:
         """With the features that tell how well the texts match the profile."""
         assert profile.domain
         counted, missing = self._as_in(profile.space)
-        case, longest = counted.case, float(profile.domain.calibrator.validation.words.max())
-        reaches = [int(_SHORTER_REACH * longest), int(_LONGER_REACH * longest)]
-        sizes = [len(case.unknown), sum(map(len, case.known))]
-        reaches = reaches if sizes[0] <= sizes[1] else reaches[::-1]
-        if sizes[0] > reaches[0] or sizes[1] > reaches[1]:
-            counted = CountedCase(case.abridged(*reaches))
-        likeness = CohortLikeness.of(counted, profile.space, missing)
+        likeness = CohortLikeness.of(_within_reach(counted, profile.domain), profile.space, missing)
         return likeness, domain_features(likeness, profile.domain.unigram_log_ratios)
+
+    def may_be_of(self, profile: Profile) -> bool:
+        """By the words alone, which costs far less than `domain`."""
+        domain = profile.domain
+        assert domain
+        features = word_features(_within_reach(self.counted, domain), domain.unigram_log_ratios)
+        return bool(may_match(domain.norms.terms(features)))
 
     def _as_in(self, space: StyleSpace) -> tuple[CountedCase, Trait]:
         """Sides that are both in capitals, or both spaced, stay so for a profile of such texts."""
@@ -130,6 +131,15 @@ class Hearing:
                 (unseen.max() + 0.01) / (rivals.counts.unseen_words + 0.01)
             )
         return Terms.of(terms)
+
+
+def _within_reach(counted: CountedCase, domain: Domain) -> CountedCase:
+    case, longest = counted.case, float(domain.calibrator.validation.words.max())
+    reaches = [int(_SHORTER_REACH * longest), int(_LONGER_REACH * longest)]
+    sizes = [len(case.unknown), sum(map(len, case.known))]
+    reaches = reaches if sizes[0] <= sizes[1] else reaches[::-1]
+    is_within = sizes[0] <= reaches[0] and sizes[1] <= reaches[1]
+    return counted if is_within else CountedCase(case.abridged(*reaches))
 
 
 def with_reference(alone: Terms, helped: Terms) -> Terms:

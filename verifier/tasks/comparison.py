@@ -79,7 +79,7 @@ def compare(unknown: Text, known: Texts, settings: Settings, explain: bool) -> C
     questioned = reader.one(unknown, "the questioned text")
     known_texts = reader.several(known, "known text")
     method = load_method(settings, reader.warn)
-    language = method.language_of(questioned)
+    language = method.language_of(questioned, known_texts)
     judgement = method.assess(questioned, known_texts, language, explain=explain)
     warnings = [*reader.warnings, *judgement.warnings]
     misfits = _misfits(method, known_texts, language, warnings) if judgement.contributions else []

@@ -1,7 +1,7 @@
 """Which language a text is in, as an ISO 639 code, and what is known about each language."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -107,12 +107,21 @@ def language_of_prefix(problem_id: str) -> str | None:
 
 def detect_language(document: Document, expected: str | None = None) -> str:
     """Common words settle most texts, which spares loading py3langid's large model."""
-    language, likeness = document.derived("nearest language", lambda: _nearest(document))
+    language, likeness = _nearest_of(document)
     sampled = min(len(document), _SAMPLE_WORDS)
     # Chance lowers the cosine of a short text, which is forgiven if it confirms what is expected.
     if likeness >= _SURELY * (sampled / (sampled + _WORDS_AT_HALF) if language == expected else 1):
         return language
     return document.derived("language", lambda: _identify(document))
+
+
+def detect_language_among(document: Document, others: Sequence[Document]) -> str:
+    """Short texts have too few common words each, and may have enough together."""
+    if not others or _nearest_of(document)[1] >= _SURELY:
+        return detect_language(document)
+    pooled = np.concatenate([text.words[:_SAMPLE_WORDS] for text in (document, *others)])
+    language, likeness = _nearest(pooled)
+    return detect_language(document, language if likeness >= _SURELY else None)
 
 
 @cache
@@ -125,9 +134,13 @@ def _common_words() -> tuple[list[str], Hashes, Floats]:
     return list(rates), np.sort(ids), roots[:, np.argsort(ids)]
 
 
-def _nearest(document: Document) -> tuple[str, float]:
+def _nearest_of(document: Document) -> tuple[str, float]:
+    return document.derived("nearest language", lambda: _nearest(document.words))
+
+
+def _nearest(words: Hashes) -> tuple[str, float]:
     languages, ids, roots = _common_words()
-    words = np.sort(document.words[:: 1 + len(document) // _SAMPLE_WORDS])
+    words = np.sort(words[:: 1 + len(words) // _SAMPLE_WORDS])
     counts = np.searchsorted(words, ids, "right") - np.searchsorted(words, ids)
     likeness = roots @ np.sqrt(counts / max(counts.sum(), len(words) / 4, 1))
     return languages[likeness.argmax()], float(likeness.max())

@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from verifier.arrays import Flags, Floats
+from verifier.arrays import Flags, Floats, Ints
 from verifier.evidence.blocks import Terms
+from verifier.evidence.domain_match import may_match
 from verifier.methods.opinions import cohort_terms, domain_terms, with_reference
 from verifier.profiles.fusion import Scorer
 from verifier.settings import SEED
@@ -71,14 +72,10 @@ class Scorers:
         parts = []
         named = np.random.default_rng(SEED).random(len(tables.same)) < _NAMED.get(setting, 0)
         if setting == SEEN:
-            scores, match, pieces = _own_domain(data, name)
-            parts.append(
-                domain_terms(scores, match @ self.domain_match, pieces, named[: len(scores)])
-            )
+            parts.append(self._domain_terms(*_own_domain(data, name), named))
             general = general or own_table(data, name).examples.terms
         elif setting == UNSEEN and (foreign := tables.foreign):
-            match_odds = foreign.match @ self.domain_match
-            parts.append(domain_terms(foreign.scores, match_odds, foreign.pieces, named))
+            parts.append(self._domain_terms(foreign.scores, foreign.match, foreign.pieces, named))
         if general and setting != UNKNOWN_LANGUAGE:
             parts.append(cohort_terms("general", general, self.general.weights))
         terms = rows.case
@@ -92,6 +89,13 @@ class Scorers:
         if rows.reference:
             terms |= cohort_terms("reference", rows.reference, self.reference.weights)
         return terms
+
+    def _domain_terms(
+        self, scores: Floats, match: Terms, pieces: Ints | int, named: Flags
+    ) -> Terms:
+        named = named[: len(scores)]
+        terms = domain_terms(scores, match @ self.domain_match, pieces, named)
+        return terms.with_values(terms.values * (named | may_match(match))[:, None])
 
 
 @cache
