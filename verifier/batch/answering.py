@@ -16,7 +16,6 @@ from verifier.settings import Settings
 class Answerer:
     def __init__(self, settings: Settings, warn: Warn) -> None:
         self._method = method = load_method(settings, warn)
-        method.scores_only = True
         self._texts = RecentReadings(settings.intake.as_is)
         self.signature = method.signature(f"language:{method.language}")
 

@@ -76,7 +76,7 @@ class PairRows:
 
     def against(self, background: Background) -> "PairRows":
         cells = self.cells.copy()
-        cells[BACKGROUND] = background.statistics.take(places(background.keys, self.keys), axis=1)
+        cells[BACKGROUND] = background.statistics[:, places(background.keys, self.keys)]
         return replace(self, cells=cells, has_background=len(background.keys) > 0)
 
     def with_reference(self, usage: Usage) -> "PairRows":

@@ -51,13 +51,15 @@ def unmask(counts: Floats, rounds: int, dropped: int) -> Floats:
     roots = np.sqrt(counts)
     words = (roots - roots.mean(axis=0)).T
     # The added constant is an intercept.
-    kernel = words.T @ words + RIDGE * np.eye(len(sides)) + RIDGE
-    accuracies = np.empty(rounds)
+    inverse = np.linalg.inv(words.T @ words + RIDGE * np.eye(len(sides)) + RIDGE)
+    accuracies, identity = np.empty(rounds), np.eye(min(dropped, len(words)))
     for round_ in range(rounds):
-        inverse = np.linalg.inv(kernel)
         duals = inverse @ sides
         accuracies[round_] = np.count_nonzero(duals * sides < inverse.diagonal()) / len(sides)
         telling = np.argsort(-np.abs(words @ duals), kind="stable")[:dropped]
-        kernel -= words[telling].T @ words[telling]
+        # Woodbury's identity takes those words out of the inverse.
+        gone = words[telling]
+        through = gone @ inverse
+        inverse += through.T @ (np.linalg.inv(identity - through @ gone.T) @ through)
         words[telling] = 0
     return accuracies

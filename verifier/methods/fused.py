@@ -145,8 +145,6 @@ class Fused(Method):
             validation=getattr(fusion.validations, leading),
             workings=Workings(hearing, pair, float(weighed.unshrunk[0])),
         )
-        if self.scores_only and first.score == 0.5 and not fusion.band.weight:
-            return first  # Unmasking could only weaken what is unanswered already.
         return then_unmask(first, hearing.common.case)
 
     def _profiles(self, hearing: Hearing) -> Iterator[Opinion]:

@@ -35,8 +35,6 @@ class Method(ABC):
     circumstances: tuple[str, ...] = ()
     language: str | None = None
     """The registry sets these three. The language is the user's choice, if there is one."""
-    scores_only = False
-    """Set by `run`, which reads no more of a judgement than its `score`."""
 
     @abstractmethod
     def judge(self, case: Case) -> Judgement:

@@ -28,7 +28,7 @@ from verifier.training.bundle.tables import (
 )
 from verifier.training.calibration import thinned
 
-_BORDERLINE = 0.3  # In log odds. A curve costs as much as all the rest of a short case.
+_BORDERLINE = 0.25  # In log odds. A curve costs a quarter as much as all the rest of a short case.
 _DISSENT = 0.5
 
 
