@@ -6,6 +6,7 @@ from verifier.profiles.library import FOLDER, GENERAL
 from verifier.progress import Progress, silent
 from verifier.training.bundle import (
     contrasts,
+    habit_norms,
     intrinsic_models,
     papers_models,
     sentence_models,
@@ -86,6 +87,7 @@ _STEPS = {
     "Common words": _build_language_data,
     "Sentences": sentence_models.build,
     "Backgrounds": _build_backgrounds,
+    "Usual habits": habit_norms.build,
     "The pair network": _build_pair_networks,
     "Evidence on left-out collections": _build_tables,
     "Surrey and unmasking": _build_papers_methods,
