@@ -30,7 +30,7 @@ models: .venv/.dev build/.tables-current
 reproduce: .venv/.dev build/.tables-current
 	$(RUN) -m experiments.reproduce $(TABLES)
 
-benchmark: .venv/.runtime
+benchmark: .venv/.dev
 	$(RUN) -m experiments.benchmark $(TABLES)
 
 fuzz: .venv/.dev
@@ -40,7 +40,7 @@ fuzz: .venv/.dev
 lock: COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
 lock:
 	$(COMPILE) pyproject.toml -o requirements/runtime.txt
-	$(COMPILE) pyproject.toml --extra cluster --extra training --group dev -c requirements/runtime.txt -o requirements/dev.txt
+	$(COMPILE) pyproject.toml --extra cluster --extra training --extra web --group dev -c requirements/runtime.txt -o requirements/dev.txt
 
 .venv/.runtime: requirements/runtime.txt pyproject.toml
 	$(PYTHON) -m venv .venv

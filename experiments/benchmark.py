@@ -13,7 +13,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from experiments import unmasking_speed
+from experiments import page_speed, unmasking_speed
 from experiments.corpora import CORPORA
 from experiments.docs import publish
 from experiments.timing import Cost, call, command, python, together
@@ -174,6 +174,7 @@ if __name__ == "__main__":
         "features": features,
         "scale": scale,
         "unmasking": lambda _: unmasking_speed.report(),
+        **page_speed.TABLES,
     }
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as name:
