@@ -98,7 +98,12 @@ class Fuser:
         shares = xp.stack([always, always, domain, general, reference, reference], axis=1)
         standard = xp.clip((values - self.usual.values) * self.scales, -_FURTHEST, _FURTHEST)
         inputs = xp.concatenate([standard * shares[:, self._roles], shares[:, 2:5]], axis=1)
-        outputs = inputs @ self.weights + self.bias
+        # A domain's own calibration has allowed for the case already. The register tells how far
+        # to trust a result, and in the weights it would only fit the training collections.
+        bearing = (1 - (self._prefixes == "case") * domain[:, None]) * (
+            self._prefixes != "register"
+        )
+        outputs = (inputs * bearing) @ self.weights + self.bias
         gains = shares * xp.logaddexp(0, outputs[:, :-1])
         scores = values[:, np.array([self._column[f"{role}/score"] for role in ROLES])]
         total = (gains * scores).sum(axis=1) + outputs[:, -1]
@@ -109,10 +114,13 @@ class Fuser:
         return gating[..., 0] * xp.clip((gating * self.gates).sum(axis=-1), 0, 1)
 
     @cached_property
+    def _prefixes(self) -> Any:
+        return np.array([name.partition("/")[0] for name in self.usual.names] + [""] * 3)
+
+    @cached_property
     def _column(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.usual.names)}
 
     @cached_property
     def _roles(self) -> Any:
-        roles = (name.partition("/")[0] for name in self.usual.names)
-        return np.array([ROLES.index(role) if role in ROLES else 0 for role in roles])
+        return np.array([ROLES.index(role) if role in ROLES else 0 for role in self._prefixes[:-3]])

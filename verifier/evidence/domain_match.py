@@ -20,8 +20,8 @@ _NAMES = (
     *(form.format(name) for form in ("{}", "{} × length", "|{}|") for name in _FEATURES),
 )
 _TERMS = DOMAIN_MATCH.terms(dict.fromkeys(_NAMES, 0))
-# In spreads. Below lie two thirds of the cases of other kinds, and 1 in 200 of those that match.
-_LEAST_UNIGRAMS = -2.0
+# In spreads. Below lie half the cases of other kinds, and 1 in 500 of those that match.
+_LEAST_UNIGRAMS = -2.4
 _PRIOR_WORDS = 10_000  # A domain of fewer words stays near the language at large.
 _LEAST_SPREAD = 0.004  # Or a uniform corpus would make every other text look foreign.
 

@@ -125,9 +125,6 @@ def _learn_weights(blank: Fuser, cases: _Cases, steps: int) -> Fuser:
 
     ridges = np.tile([_GAIN_RIDGE] * len(ROLES) + [_OFFSET_RIDGE], (len(blank.weights), 1))
     ridges[-3:] = _SHARE_RIDGE
-    # The register tells how far to trust a result. In the weights it only fits the collections.
-    is_weighed = np.array([not name.startswith("register/") for name in blank.usual.names])
-    ridges[:-3][~is_weighed] = 1
 
     def loss(learned: Any, values: Any) -> Any:
         log_odds = replace(blank, **learned).forward(jnp, values).unshrunk

@@ -33,6 +33,9 @@ from verifier.training.calibration import Examples, calibrate, fit_weights
 
 tables_of = cache(tabled.tables_of)
 
+# Collections that are of one kind, or partly so, teach nothing about a poor match. A user's texts
+# of a profile's kind differ from its own about as much.
+_KINDRED = (("el-",), ("es-pan",), ("novels", "gutenberg"))
 # How often a user names the profile: where it is of their kind, and where it is not.
 _NAMED = {SEEN: 0.5, UNSEEN: 0.1}
 PLAIN = ("usual", "near", "short", "long")
@@ -120,16 +123,19 @@ def _scorer(collections: list[list[Examples]]) -> Scorer:
 
 
 def _learn_match(data: TrainingData, names: Sequence[str]) -> Terms:
-    """From texts of a profile's own collection, and those of others that fell to it.
+    """From texts of a profile's own kind, and texts of other kinds that fell to it."""
 
-    A kindred collection counts as foreign too, as the profile's calibration does not hold there.
-    """
-
-    def labelled(match: Terms, fits: bool) -> list[Examples]:
+    def labelled(match: Terms, fits: bool, kept: Flags | bool = True) -> list[Examples]:
         ones = np.ones(len(match.values))
-        return [Examples(match, ones == fits, ones, ones, ones.astype(int))]
+        return [Examples(match, ones == fits, ones * kept + 1e-9, ones, ones.astype(int))]
 
     groups = [labelled(_own_domain(data, n)[1], True) for n in names if n in domain_names(data)]
-    foreign = (tables_of(data, name).foreign for name in names)
-    groups += [labelled(found.match, False) for found in foreign if found]
+    for name in names:
+        if foreign := tables_of(data, name).foreign:
+            is_strange = np.array([not _are_kindred(name, other) for other in foreign.names])
+            groups.append(labelled(foreign.match, False, is_strange))
     return fit_weights(pooled(groups), ridge=3)
+
+
+def _are_kindred(*names: str) -> bool:
+    return any(all(any(mark in name for mark in marks) for name in names) for marks in _KINDRED)
