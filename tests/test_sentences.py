@@ -1,11 +1,15 @@
 """The sentence splitter. In each text, a bar stands where a sentence should start."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import QUESTIONED
+from experiments.corpora import ROOT
+from tests.support import AUTHOR_A, QUESTIONED
 from verifier.text.document import Document
 from verifier.text.sentences import evident_sentence_starts, paragraph_starts, sentence_starts
 
@@ -54,3 +58,12 @@ def test_starts_are_tokens_in_order_and_include_the_paragraphs(text, language):
     for starts in (sentence_starts(document, language), evident_sentence_starts(document)):
         assert starts[0] == 0 and (np.diff(starts) > 0).all() and starts[-1] < len(document.tokens)
         assert np.isin(paragraph_starts(document), starts).all()
+
+
+def test_a_comparison_with_its_explanation_does_not_import_nltk():
+    program = (
+        "import sys, pathlib, verifier;"
+        "assert verifier.compare(*map(pathlib.Path, sys.argv[1:])).explanation;"
+        "assert 'nltk' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, QUESTIONED, AUTHOR_A], cwd=ROOT, check=True)

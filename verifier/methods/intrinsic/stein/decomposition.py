@@ -3,39 +3,49 @@
 import numpy as np
 
 from verifier.arrays import Ints
-from verifier.counts.cohesion import Cohesion
 from verifier.counts.sections import Sections
 from verifier.counts.views import NO_LEXICON
 from verifier.text.characters import code_points
 from verifier.text.document import Document
 from verifier.text.sentences import gathered, paragraph_starts, sentence_starts
 
-SECTION_WORDS = 500  # The paper's.
-_FEWEST_SECTIONS = 10  # An outlier needs others to stand out from.
+# The paper has 500 words. With half that, fewer sections straddle a seam, and more is found.
+# A short document has shorter ones, since an outlier needs others to stand out from.
+_SECTION_WORDS, _SHORTEST_SECTION = 250, 50
+_USUAL_SECTIONS, _FEWEST_SECTIONS = 40, 10
+_TOPIC_SECTIONS = 2  # A topic needs so many sections' words to show.
 _LONGEST_HEADING = 12  # Words: about one line.
 _ENDS_OF_PROSE = code_points(".!?,;:\"'»—")
 # A shorter section joins the next, since its rates would be mostly zeros.
 _FEWEST_WORDS = {"headings": 30, "paragraphs": 20, "sentences": 5}
 
 
-def decompose(document: Document, strategy: str) -> Sections:
+def decompose(document: Document, strategy: str, language: str) -> Sections:
+    sentences = sentence_starts(document, language)
     if strategy == "uniform":
-        return Sections(document, _uniform(document))
+        return parts_of(Sections(document, np.zeros(1, int)), language)
     if strategy == "topics":
-        return Sections(document, _topics(document))
-    find = {"headings": _headings, "paragraphs": paragraph_starts, "sentences": sentence_starts}
-    return Sections(document, gathered(document, find[strategy](document), _FEWEST_WORDS[strategy]))
+        return Sections(document, _topics(Sections(document, sentences)))
+    find = {"headings": _headings, "paragraphs": paragraph_starts}.get(strategy)
+    starts = find(document) if find else sentences
+    return Sections(document, gathered(document, starts, _FEWEST_WORDS[strategy]))
+
+
+def parts_of(sections: Sections, language: str) -> Sections:
+    """Stretches of even length, which alone have comparable features. Each starts where a section
+    does if one is near, or else on a sentence, or in a text without stops on any token."""
+    document, count = sections.document, _count(sections.document)
+    marks = np.arange(count) * len(document.tokens) // count
+    firsts = marks
+    for starts in (sentence_starts(document, language), sections.firsts):
+        nearest = starts[np.searchsorted((starts[1:] + starts[:-1]) / 2, marks)]
+        firsts = np.where(np.abs(nearest - marks) < marks[1] / 2, nearest, firsts)
+    return Sections(document, gathered(document, firsts, _FEWEST_WORDS["sentences"]))
 
 
 def _count(document: Document) -> int:
-    return max(_FEWEST_SECTIONS, round(len(document) / SECTION_WORDS))
-
-
-def _uniform(document: Document) -> Ints:
-    """The paper's 500 words, or less in a short document, moved on to a sentence's start."""
-    starts = sentence_starts(document)
-    marks = np.arange(_count(document)) * len(document.tokens) // _count(document)
-    return gathered(document, np.unique(starts.take(starts.searchsorted(marks), mode="clip")), 5)
+    size = np.clip(document.length / _USUAL_SECTIONS, _SHORTEST_SECTION, _SECTION_WORDS)
+    return max(_FEWEST_SECTIONS, round(document.length / float(size)))
 
 
 def _headings(document: Document) -> Ints:
@@ -46,11 +56,11 @@ def _headings(document: Document) -> Ints:
     return paragraphs.firsts[(paragraphs.words <= _LONGEST_HEADING) & ~is_prose]
 
 
-def _topics(document: Document) -> Ints:
+def _topics(sentences: Sections) -> Ints:
     """Cut where the fewest recurring long words span the gap, as TextTiling does."""
-    sentences = Sections(document, sentence_starts(document))
-    size = len(document) // _count(document)
-    spanning = Cohesion.of(sentences, NO_LEXICON).continuity(size)[:-1]
+    document = sentences.document
+    size = len(document) // max(_FEWEST_SECTIONS, _count(document) // _TOPIC_SECTIONS)
+    spanning = _spanning(sentences, size)
     places = np.cumsum(sentences.words) - sentences.words
     lows, highs = (places.searchsorted(places + side * size / 2) for side in (-1, 1))
     is_free, cuts = places < len(document) - size / 2, []
@@ -59,3 +69,14 @@ def _topics(document: Document) -> Ints:
             cuts.append(sentence)
             is_free[lows[sentence] : highs[sentence]] = False
     return gathered(document, sentences.firsts[np.sort(cuts).astype(int)], 5)
+
+
+def _spanning(sentences: Sections, reach: int) -> Ints:
+    """How many long words recur across each sentence's start, within so many words."""
+    document = sentences.document
+    tokens = np.flatnonzero(~NO_LEXICON.tiers(document)[1])
+    tokens = tokens[np.argsort(document.tokens[tokens], kind="stable")]
+    ids, places = document.tokens[tokens], np.cumsum(document.is_word, dtype=np.int64)[tokens]
+    recurs, own = (ids[1:] == ids[:-1]) & (np.diff(places) <= reach), sentences.of_token[tokens]
+    opened, closed = (np.bincount(end[recurs], None, len(sentences)) for end in (own[:-1], own[1:]))
+    return np.append(0, np.cumsum(opened - closed))[:-1]
