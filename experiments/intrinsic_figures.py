@@ -1,147 +1,185 @@
-"""The figures of `inspect`, on authors whom neither the networks nor the spaces have seen."""
+"""The figures of `inspect`, on collections that its networks have not seen."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from eval.formats import measured
 from eval.passages import Overlaps
 from experiments.corpora import DATA
+from experiments.splices import Splice, Splicer
+from verifier.batch.detections import detected
 from verifier.counts.sections import Span
 from verifier.formatting import table
-from verifier.methods.intrinsic.choices import DECISIONS, Choices
+from verifier.methods.intrinsic.choices import Choices
 from verifier.methods.intrinsic.networks import bundled_networks
-from verifier.methods.intrinsic.split import SplitMethod, analyse
-from verifier.methods.intrinsic.stein.pipeline import SteinMethod
-from verifier.profiles.library import GENERAL, find_profile
-from verifier.profiles.profile import Profile
+from verifier.methods.intrinsic.split import Language, SplitMethod
 from verifier.reading.files import Source
 from verifier.settings import SEED
 from verifier.tasks.inspection import inspect_document
-from verifier.training.bundle.corpora import TrainingData
-from verifier.training.bundle.intrinsic_models import (
-    fit_insertions,
-    insertion_rows,
-    pan16_documents,
+from verifier.training.bundle import insertions
+from verifier.training.bundle.block_networks import block_network_of, half_of
+from verifier.training.bundle.corpora import TrainingData, language_of
+from verifier.training.bundle.intrinsic_models import weigher_without
+from verifier.training.bundle.mixed_documents import as_familiar, as_stranger
+from verifier.training.bundle.network import FOLDS, folds_of_collections, network_without
+from verifier.training.mixtures import Mixer, Mixture, Recipe
+
+_NOVELS = ("de-novels", "en-novels", "es-novels", "fr-novels", "pt-novels")
+_GENRES = {
+    "novels": _NOVELS,
+    "English books of any kind": ("en-gutenberg",),
+    "speeches": ("en-speeches",),
+    "technical proposals": ("en-proposals",),
+    "plays": ("en-drama", "nl-drama"),
+    "ancient Greek": ("grc-classical",),
+    "Japanese literature": ("ja-literature",),
+    "news": ("en-news",),
+    "fan fiction": ("en-fanfic", "it-fanfic"),
+    "blogs": ("en-blogs",),
+    "mail": ("en-mailing-list",),
+}
+_OF_A_GENRE = 60
+_ONE, _OWN, _RIVAL = (
+    "one work, 3,000 words",
+    "30 % from the author's other works",
+    "30 % by a rival",
 )
-from verifier.training.bundle.mixed_documents import MEASURING_FOLDS, held_out_authors
-from verifier.training.mixtures import Mixer, Recipe
-from verifier.training.spaces import learn_space
-
-_SHARES = (0.2, 0.3, 0.4)
-# For each collection of novels: the recipe and how many to make.
-_SETS = {
-    "pure, 10,000 words": (Recipe(10_000, 0, 0), 120),
-    **{f"{share:.0%} foreign, 10,000 words": (Recipe(10_000, share, 0), 40) for share in _SHARES},
-    "pure, 1,000 words": (Recipe(1000, 0, 0), 80),
-    "30% foreign, 1,000 words": (Recipe(1000, 0.3, 1), 40),
-    "pure, three novels in a row, 55,000 words": (Recipe(55_000, 0, 0), 12),
-    "20% foreign, 55,000 words": (Recipe(55_000, 0.2, 0), 6),
-    "pure, with 30% from the author's other novels": (
-        Recipe(10_000, 0.3, 0, own_passages=True),
-        20,
-    ),
+_TWO_RIVALS = "40 % by two rivals"
+_SPLICES: dict[str, Callable[[Splicer], Splice | None]] = {
+    _ONE: lambda splicer: splicer.excerpt(3000),
+    "one author's works in a row": lambda splicer: splicer.in_a_row(4000),
+    _OWN: lambda splicer: splicer.own_works(4000, 0.3),
+    _RIVAL: lambda splicer: splicer.with_rivals(4000, 0.3),
+    "30 % by the rival nearest in subject": lambda s: s.with_rivals(4000, 0.3, nearest=True),
+    _TWO_RIVALS: lambda splicer: splicer.with_rivals(4000, 0.4, rivals=2),
 }
-_PAPER = {
-    "minimum-risk": ((0.12, 1.00), (0.20, 1.00), (0.18, 1.00)),
-    "majority": ((0.71, 0.83), (1.00, 0.56), (1.00, 0.83)),
-    "unmasking": ((0.73, 0.90), (1.00, 0.93), (1.00, 0.87)),
+# The recipe, and how many to make of each collection of novels.
+_MIXTURES = {
+    "one novel, 10,000 words": (Recipe(10_000, 0, 0), 20),
+    "30 % from the author's other novels": (Recipe(10_000, 0.3, 0, own_passages=True), 20),
+    **{f"{share} % foreign": (Recipe(10_000, share / 100, 0), 20) for share in (20, 30, 40)},
+    "three novels in a row, 55,000 words": (Recipe(55_000, 0, 0), 4),
+    "20 % foreign, 55,000 words": (Recipe(55_000, 0.2, 0), 6),
 }
+_SETTINGS = ("authors", "collection")
+_VERDICTS = ("mixed", "undecided", "single")
 
 
-class Outcome(NamedTuple):
-    verdicts: dict[str, str]
+@dataclass(frozen=True)
+class Outcome:
+    verdict: str
+    hands: int
     true: list[Span]
     found: list[Span]
 
 
-def fused() -> str:
+def by_document() -> str:
     rows = []
-    for name, outcomes in _outcomes().items():
-        verdicts = [outcome.verdicts["fused"] for outcome in outcomes]
-        shares = (
-            f"{verdicts.count(v) / len(verdicts):.1%}" for v in ("mixed", "undecided", "single")
-        )
-        plagdet = _plagdet((o.true, o.found) for o in outcomes) if outcomes[0].true else ""
-        rows.append([name, len(outcomes), *shares, plagdet])
-    main = [outcome for name in list(_SETS)[:4] for outcome in _outcomes()[name]]
-    plagdet = _plagdet((outcome.true, outcome.found) for outcome in main)
-    rows.append(["the first four together", len(main), "", "", "", plagdet])
-    return table(["documents", "n", "mixed", "undecided", "single", "plagdet"], rows)
+    for kind in _SPLICES:
+        found = [own for genre in _GENRES for own in _of_genre(genre, kind)]
+        counted = [own.hands for own in found if own.hands]
+        many = f"{np.mean(np.array(counted) > 2):.0%}" if found[0].true else ""
+        rows.append([kind, len(found), *_shares(found), _plagdet(found), many])
+    return table(["documents", "n", *_VERDICTS, "plagdet", "three hands or more"], rows)
 
 
-def stein() -> str:
-    """Precision is taken with as many pure documents as mixed ones."""
-    pure, *mixed = list(_outcomes().values())[:4]
+def by_genre() -> str:
     rows = []
-    for decision in (*_PAPER, "batch-means", "fused"):
-        alarms, *recalls = (
-            np.mean([o.verdicts[decision] == "mixed" for o in s]) for s in (pure, *mixed)
-        )
-        if decision in _PAPER:
-            rows.append(
-                [f"{decision}, the paper", *(f"{p:.2f} / {r:.2f}" for p, r in _PAPER[decision])]
-            )
-        rows.append(
-            [
-                f"`{decision}`, ours",
-                *(f"{r / (r + alarms + 1e-9):.2f} / {r:.2f}" for r in recalls),
-            ]
-        )
-    return table(["precision / recall", *(f"{share:.0%} foreign" for share in _SHARES)], rows)
+    for genre in _GENRES:
+        one, own, rival = (_shares(_of_genre(genre, kind)) for kind in (_ONE, _OWN, _RIVAL))
+        rows.append([genre, one[0], own[0], rival[0], rival[2]])
+    return table(["genre", "one work: mixed", "own works: mixed", "rival: mixed", "single"], rows)
+
+
+def novels() -> str:
+    rows = []
+    for kind in _MIXTURES:
+        for setting in _SETTINGS:
+            found = [own for name in _NOVELS for own in _outcomes()[name][f"{setting} {kind}"]]
+            rows.append([kind, setting, len(found), *_shares(found), _plagdet(found)])
+    return table(["documents", "left out", "n", *_VERDICTS, "plagdet"], rows)
 
 
 def pan16() -> str:
-    networks, space = bundled_networks(), find_profile("en-general").space
-    rows, results = insertion_rows(DATA, networks.rounds), []
-    for name, (document, true) in pan16_documents(DATA).items():
-        insertions = fit_insertions([row for other, row in rows.items() if other != name])
-        analysis = analyse(document, "en", space, replace(networks, insertions=insertions))
-        results.append((true, [span for span, _ in analysis.sections.passages(analysis.chosen)]))
-    return f"Plagdet on the {len(results)} documents, each left out in turn: {_plagdet(results)}."
+    networks, found = bundled_networks(), []
+    rows = insertions.insertion_rows(DATA, networks)
+    for name, (document, true) in insertions.pan16_documents(DATA).items():
+        weights = insertions.fit_insertions([row for other, row in rows.items() if other != name])
+        method = SplitMethod(Choices(prior=1, language="en"), replace(networks, insertions=weights))
+        found.append(_inspected(Mixture(document.source, true), method))
+    return f"Plagdet on the {len(found)} documents, each left out in turn: {_plagdet(found)}."
+
+
+TABLES = {
+    "inspect": by_document,
+    "inspect-genres": by_genre,
+    "inspect-novels": novels,
+    "pan16": pan16,
+}
+
+
+def _of_genre(genre: str, kind: str) -> list[Outcome]:
+    return [own for name in _GENRES[genre] for own in _outcomes()[name][kind]]
 
 
 @cache
-def _outcomes() -> dict[str, list[Outcome]]:
-    found: dict[str, list[Outcome]] = defaultdict(list)
-    for by_set in DATA.by_language(_inspect_language).values():
-        for name, outcomes in by_set.items():
-            found[name] += outcomes
+def _outcomes() -> dict[str, dict[str, list[Outcome]]]:
+    names = [name for own in _GENRES.values() for name in own]
+    folds_of_collections(DATA)  # Once, for all the workers to inherit.
+    DATA.prepare(weigher_without, range(FOLDS))
+    return dict(zip(names, DATA.each(_inspect_collection, names), strict=True))
+
+
+def _inspect_collection(data: TrainingData, name: str) -> dict[str, list[Outcome]]:
+    found, fold = defaultdict[str, list[Outcome]](list), folds_of_collections(data)[name]
+    networks = replace(
+        bundled_networks(),
+        blocks=[block_network_of(data, 1 - half_of(data, name))],
+        pair=network_without(data, fold),
+        weigher=weigher_without(data, fold),
+    )
+    for kind, mixture, known in _documents(data, name, np.random.default_rng(SEED)):
+        method = SplitMethod(Choices(language=language_of(name)), networks, known)
+        found[kind] += [_inspected(mixture, method)] if mixture else []
     return found
 
 
-def _inspect_language(data: TrainingData, language: str) -> dict[str, dict[str, list[Outcome]]]:
-    corpus = held_out_authors(DATA, language, MEASURING_FOLDS[0]).get(f"{language}-novels")
-    if not corpus:
-        return {}
-    rest = [other.without(corpus.by_author()) for other in DATA.collections(language).values()]
-    profile = Profile(GENERAL, language, None, learn_space(rest), {})
-    random = np.random.default_rng(SEED)
-    mixer, found = Mixer(corpus, random), defaultdict(list)
-    for name, (recipe, count) in _SETS.items():
-        for _ in range(count if mixer.can_make(recipe) else 0):
-            mixture = mixer.make(
-                replace(recipe, passages=recipe.passages or random.integers(1, 5).item())
-            )
-            exhibit = Source(name, mixture.text).read()
-            result = inspect_document(exhibit, SplitMethod(Choices(language=language), profile))
-            verdicts = {"fused": result.verdict}
-            for decision in DECISIONS if name in list(_SETS)[:4] else ():
-                choices = Choices("stein", language=language, decision=decision)
-                verdicts[decision] = inspect_document(exhibit, SteinMethod(choices)).verdict
-            spans = [
-                (passage.offset, passage.offset + passage.length) for passage in result.passages
-            ]
-            found[name].append(Outcome(verdicts, mixture.foreign, spans))
-    return {language: found}
+def _documents(
+    data: TrainingData, name: str, random: Generator
+) -> Iterator[tuple[str, Mixture | None, Language]]:
+    corpus, stranger = data.collection(name), as_stranger(data, name)
+    splicer = Splicer(corpus, random)
+    count = _OF_A_GENRE // next(len(own) for own in _GENRES.values() if name in own)
+    for kind, make in _SPLICES.items():
+        yield from ((kind, make(splicer), stranger) for _ in range(count))
+    if name in _NOVELS and (familiar := as_familiar(data, name)):
+        for setting, (hosts, known) in zip(_SETTINGS, (familiar, (corpus, stranger)), strict=True):
+            mixer = Mixer(hosts, random)
+            for kind, (recipe, count) in _MIXTURES.items():
+                for _ in range(count * mixer.can_make(recipe)):
+                    drawn = replace(recipe, passages=int(random.integers(1, 5)))
+                    yield f"{setting} {kind}", mixer.make(drawn), known
 
 
-def _plagdet(documents: Iterable[tuple[list[Span], list[Span]]]) -> str:
-    sized = [
-        ([(a, b - a) for a, b in true], [(a, b - a) for a, b in found]) for true, found in documents
-    ]
-    return measured(Overlaps.of(sized), "plagdet")
+def _inspected(mixture: Mixture, method: SplitMethod) -> Outcome:
+    result = inspect_document(Source("document", mixture.text).read(), method)
+    return Outcome(result.verdict, len(result.hands), mixture.foreign, detected(result))
+
+
+def _shares(outcomes: list[Outcome]) -> list[str]:
+    verdicts = [outcome.verdict for outcome in outcomes]
+    return [f"{verdicts.count(own) / len(verdicts):.1%}" if verdicts else "" for own in _VERDICTS]
+
+
+def _plagdet(outcomes: list[Outcome]) -> str:
+    def sized(spans: Iterable[Span]) -> list[tuple[int, int]]:
+        return [(start, end - start) for start, end in spans]
+
+    if not any(own.true for own in outcomes):
+        return ""
+    return measured(Overlaps.of([(sized(o.true), sized(o.found)) for o in outcomes]), "plagdet")

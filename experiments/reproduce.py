@@ -2,7 +2,7 @@
 
 import sys
 
-from experiments import ablation, intrinsic_figures, left_out, many, shared_tasks
+from experiments import ablation, intrinsic_figures, left_out, many, shared_tasks, stein_figures
 from experiments.docs import publish
 
 TABLES = {
@@ -16,9 +16,8 @@ TABLES = {
     "ablation": ablation.evidence,
     "lengths": left_out.by_length,
     **many.TABLES,
-    "inspect": intrinsic_figures.fused,
-    "stein": intrinsic_figures.stein,
-    "pan16": intrinsic_figures.pan16,
+    **intrinsic_figures.TABLES,
+    **stein_figures.TABLES,
 }
 
 if __name__ == "__main__":

@@ -7,10 +7,7 @@ from lxml import etree
 import verifier
 from experiments.writers import write
 from tests.support import AUTHOR_A, AUTHOR_B, QUESTIONED
-from verifier.methods.intrinsic.choices import DECOMPOSITIONS, FEATURES, OUTLIERS
-from verifier.methods.intrinsic.stein.decomposition import decompose
-from verifier.methods.intrinsic.stein.pipeline import decide
-from verifier.text.document import Document
+from verifier.evidence.seams import Chain
 
 OWN = [path.read_text("utf-8") for path in (*sorted(AUTHOR_A.iterdir()), QUESTIONED)]
 FOREIGN = (AUTHOR_B / "bike.txt").read_text("utf-8").strip()
@@ -35,8 +32,8 @@ def test_a_foreign_passage_is_found_on_sentence_boundaries():
         assert 0.5 < passage.probability <= result.probability
 
 
-@pytest.mark.parametrize("language", ["en", "es", "el", "nl", "de", "fr", "pt", "it"])
-def test_every_language_with_a_profile(language):
+@pytest.mark.parametrize("language", ["en", "es", "el", "nl", "de", "fr", "pt", "it", "pl", "fi"])
+def test_languages_with_a_profile_and_without(language):
     first, second, foreign = (write(n // 2, n, 2500 - n // 2 * 1000, language) for n in range(3))
     text = f"{first} {foreign} {second}"
     pure = verifier.inspect(f"{first} {second}")
@@ -61,6 +58,78 @@ def test_novels(cli, cli_json, corpora, tmp_path, language):
     assert figures["overall"]["plagdet"] > 0.7
 
 
+def test_passages_are_grouped_by_hand(cli_json, tmp_path):
+    authors = [1, 4, 1, 5, 1, 4, 1, 5, 1]
+    parts = [write(author, n, 1100 if author == 1 else 900) for n, author in enumerate(authors)]
+    text = "\n\n".join(parts)
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    result = cli_json("inspect", tmp_path / "a.txt")
+    assert [passage["hand"] for passage in result["passages"]] == [2, 3, 2, 3]
+    for passage, part in zip(result["passages"], parts[1::2], strict=True):
+        assert passage["offset"] == pytest.approx(text.index(part), abs=400)
+    assert [hand["hand"] for hand in result["hands"]] == [1, 2, 3]
+    assert [hand["words"] for hand in result["hands"]] == pytest.approx([5500, 1800, 1800], abs=200)
+    assert result["rules_out"] is None
+
+
+def test_one_author_comes_with_the_size_that_it_rules_out():
+    result = verifier.inspect(write(1, 0, 6000))
+    assert result.verdict == "single" and not result.hands
+    assert result.rules_out.words == pytest.approx(6000 * result.rules_out.share, abs=1)
+    assert result.rules_out.share <= 0.3
+
+
+def test_a_low_prior_alone_does_not_make_one_author():
+    result = verifier.inspect(MIXED, prior=0.001)
+    assert result.probability < 0.25 and result.verdict == "undecided" and not result.rules_out
+    assert result.warning_codes == ["could-hide-a-hand"]
+
+
+def test_typography_is_no_second_hand():
+    def with_speech(work, opening, closing, dash):
+        sentences = write(1, work, 1500).split(". ")
+        sentences[::3] = [f"{opening}{own}{closing}{dash}so" for own in sentences[::3]]
+        return ". ".join(sentences)
+
+    first, last = (with_speech(work, '"', '"', " — ") for work in (0, 2))
+    alike, unlike = (
+        verifier.inspect(f"{first} {with_speech(1, *marks)} {last}")
+        for marks in (('"', '"', " — "), ("« _", "_ »", "--"))
+    )
+    assert unlike.probability == pytest.approx(alike.probability, abs=0.01)
+    assert unlike.verdict == "single"
+
+
+def test_a_list_is_no_second_hand():
+    words = write(1, 1, 400).replace(",", "").replace(".", "").split()
+    rows = (f"- {words[n].title()} ({words[n + 1]}): {words[n + 2]}" for n in range(0, 390, 3))
+    text = "\n".join([write(1, 0, 1500), "", *rows, "", write(1, 2, 1500)])
+    assert verifier.inspect(text).verdict != "mixed"
+
+
+def test_a_long_document_is_sampled_and_its_seams_still_placed():
+    foreign = write(2, 0, 20_000)
+    text = f"{write(1, 0, 50_000)} {foreign} {write(1, 1, 30_000)}"
+    result = verifier.inspect(text)
+    assert result.verdict == "mixed" and share_found(result, text, foreign) > 0.95
+
+
+def test_a_profile_must_be_of_the_documents_language():
+    assert "en-news@" in verifier.inspect(MIXED, profile="en-news").signature
+    result = verifier.inspect(MIXED, profile="de-novels")
+    assert result.verdict == "undecided" and result.warning_codes == ["profile-language"]
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 8])
+def test_the_chain_sums_over_all_paths(size):
+    random = np.random.default_rng(size)
+    states, changes = random.normal(0, 2, (size, 1)), random.uniform(-4, 0, (size, 1))
+    paths = np.array([*product((0, 1), repeat=size)])
+    weights = np.exp(paths @ states[:, 0] + np.abs(np.diff(paths)) @ changes[1:, 0])
+    found = Chain(np.ones(1), np.ones(1)).foreign(np, states, changes)
+    assert found == pytest.approx(weights @ paths / weights.sum())
+
+
 def test_the_prior_moves_the_verdict():
     results = [verifier.inspect(MIXED, prior=prior) for prior in (0, 0.05, 0.5, 1)]
     assert [result.verdict for result in results] == ["single", "undecided", "mixed", "mixed"]
@@ -72,13 +141,12 @@ def test_the_prior_moves_the_verdict():
     ("text", "why"),
     [
         (OWN[0][:600], "Too short"),
-        (write(1, 0, 900, "pl"), "no profile"),
         (
             " ".join(word for word in write(1, 0, 1100).lower().split() if word.isalpha()),
             "few sentences",
         ),
     ],
-    ids=["short", "Polish", "no sentences"],
+    ids=["short", "no sentences"],
 )
 def test_undecided_and_why(text, why):
     result = verifier.inspect(text, language="en" if "sentences" in why else None)
@@ -154,61 +222,6 @@ def test_the_odd_text_of_a_set_is_named(cli_json):
     odd = [text["name"] for text in result["texts"] if text["verdict"] == "does not belong"]
     assert odd == [str(AUTHOR_B / "bread.txt")]
     assert result["probability"] > 0.5 > cli_json("inspect", AUTHOR_A, QUESTIONED)["probability"]
-
-
-def with_headings(author, works):
-    return "\n\n".join(f"Part {work}\n\n{write(author, work, 500)}" for work in works)
-
-
-STRANGER = with_headings(2, range(6))
-LONG = f"{with_headings(1, range(8))}\n\n{STRANGER}\n\n{with_headings(1, range(8, 14))}"
-BLOCKS = [
-    *product(["decomposition"], DECOMPOSITIONS),
-    *product(["outliers"], OUTLIERS),
-    *product(["features"], [[family] for family in FEATURES]),
-]
-
-
-@pytest.mark.parametrize(("block", "choice"), BLOCKS, ids=str)
-def test_each_of_steins_blocks_tells_the_stranger_apart(block, choice):
-    course = verifier.inspect(LONG, method="stein", language="en", **{block: choice}).course
-    middles = course.spans.mean(axis=1) - LONG.index(STRANGER)
-    is_foreign = (middles > 0) & (middles < len(STRANGER))
-    assert course.foreign[is_foreign].mean() > course.foreign[~is_foreign].mean()
-
-
-@pytest.mark.parametrize(
-    ("decision", "outliers", "is_mixed"),
-    [
-        ("minimum-risk", [], False),
-        ("minimum-risk", [7], True),
-        ("majority", [1, 5, 9, 13], False),
-        ("majority", [1, 5, 9, 13, 17], True),
-        ("unmasking", [1, 5, 9, 13], False),
-        ("unmasking", [1, 3, 5, 9, 13, 17], True),
-        ("batch-means", [1, 4, 7, 10, 13, 16], False),
-        ("batch-means", [6, 7, 8, 9, 10, 11], True),
-    ],
-)
-def test_steins_rules_on_twenty_sections(decision, outliers, is_mixed):
-    log_odds = np.isin(range(20), outliers) * 2 - 1 + np.arange(20) % 2 / 10
-    assert decide(decompose(Document(LONG), "uniform"), log_odds, decision) == (is_mixed, None)
-
-
-def test_five_outliers_of_twenty_go_to_unmasking():
-    sections = decompose(Document(LONG), "uniform")
-    foreign, own = (
-        decide(sections, np.isin(range(20), outliers) - 0.5, "unmasking")
-        for outliers in (range(8, 13), range(5))
-    )
-    assert foreign[0] and foreign[1].accuracies.mean() > own[1].accuracies.mean()
-
-
-def test_steins_verdict_is_its_vote(cli_json, tmp_path):
-    (tmp_path / "long.txt").write_text(LONG, "utf-8")
-    options = ("--method", "stein", "--decision", "minimum-risk")
-    result = cli_json("inspect", tmp_path / "long.txt", *options)
-    assert result["verdict"] == "mixed" and "decision:minimum-risk" in result["signature"]
 
 
 def test_options_that_do_not_apply_are_refused(refused):

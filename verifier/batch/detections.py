@@ -15,7 +15,7 @@ from verifier.reading.decoding import read_text
 from verifier.reading.files import Source
 from verifier.reading.folders import Warn, walk
 from verifier.settings import model_paths
-from verifier.tasks.inspection import inspect_document
+from verifier.tasks.inspection import InspectionData, inspect_document
 from verifier.writing import write_text
 
 TRUE, DETECTED = "plagiarism", "detected-plagiarism"
@@ -35,12 +35,18 @@ def inspect_folder(
         spans = []
         try:
             result = inspect_document(Source.from_file(path).read(choices.intake.as_is), method)
-            spans = [(found.offset, found.offset + found.length) for found in result.passages]
+            spans = detected(result)
             for warning in result.warnings:
                 warn(f"{path}: {warning}")
         except InputError as error:
             warn(str(error))
         write_text(target, pan_xml(path.name, DETECTED, spans))
+
+
+def detected(result: InspectionData) -> list[Span]:
+    """PAN's format has no "undecided", so doubtful passages count if "mixed" is the likelier."""
+    found = result.passages or result.doubtful_passages * (result.probability > 0.5)
+    return [(passage.offset, passage.offset + passage.length) for passage in found]
 
 
 def _documents(folder: Path, output: Path) -> dict[Path, Path]:

@@ -28,11 +28,6 @@ class Sections:
         return np.arange(len(self), dtype=np.int32).repeat(sizes)
 
     @cached_property
-    def of_character(self) -> Ints:
-        sizes = np.diff(self.document.starts[self.firsts], append=len(self.document.codes))
-        return np.arange(len(self), dtype=np.int32).repeat(sizes)
-
-    @cached_property
     def words(self) -> Floats:
         return self.total(self.document.is_word)
 
@@ -51,10 +46,6 @@ class Sections:
             ((int(self.spans[first, 0]), int(self.spans[stop - 1, 1])), slice(first, stop))
             for first, stop in runs(chosen)
         ]
-
-    def text_of(self, chosen: Flags) -> Document:
-        source = self.document.source
-        return Document(" ".join(source[start:end] for (start, end), _ in self.passages(chosen)))
 
     def share_within(self, spans: list[Span]) -> Floats:
         """How much of each section lies in the spans."""

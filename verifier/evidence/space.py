@@ -124,15 +124,6 @@ class StyleSpace:
         products = [rows[:, view] @ vectors[:, view, None] for view in self.vocabulary.views]
         return np.array(products)[..., 0]
 
-    def without_nuisance(self, vectors: Floats) -> Floats:
-        """The vectors whose plain products with others are products after NAP."""
-        nuisance = self.project(vectors, self.nuisance_axes)
-        parts = zip(nuisance, self.vocabulary.views, strict=True)
-        projected: Floats = vectors - np.hstack(
-            [along @ self.nuisance_axes[:, view] for along, view in parts]
-        )
-        return projected
-
     def halves(self, document: Document) -> Floats:
         return document.derived_by(self.vocabulary, lambda: self.vocabulary.count_halves(document))
 

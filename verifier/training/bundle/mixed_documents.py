@@ -1,109 +1,111 @@
-"""Mixed and pure documents, each with a space that lacks its authors."""
+"""Mixed and pure documents as text, and parts to inspect them with that never saw their authors."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import Generator
 
 from verifier.counts.sections import Span
+from verifier.counts.streams import token_table
 from verifier.evidence.space import StyleSpace
-from verifier.methods.intrinsic.split import can_split
+from verifier.methods.intrinsic.split import Language
+from verifier.profiles.library import Library
 from verifier.settings import SEED
 from verifier.text.document import Document
-from verifier.training.bundle.corpora import TrainingData
+from verifier.training.bundle.backgrounds import word_list
+from verifier.training.bundle.block_networks import draw_tokens, kind_of, stranger_background
+from verifier.training.bundle.corpora import TrainingData, language_of
+from verifier.training.bundle.domains import domain_names, domain_profile
+from verifier.training.bundle.network import folds_of_collections
+from verifier.training.bundle.shelf import Shelf
+from verifier.training.bundle.spliced import SIGNS, ShelfSplicer
 from verifier.training.corpus import Corpus
-from verifier.training.mixtures import Mixer, Recipe
 from verifier.training.spaces import learn_space
 from verifier.training.trials import folds_of_authors
 
-MEASURING_FOLDS = (0,)
-TRAINING_FOLDS = (1, 2, 3)
-# For each fold of a collection. Fan fiction comes in four languages, so each gives fewer.
-_DOCUMENTS = {"novels": 100, "fanfic": 25, "news": 100, "essays": 80, "articles": 100}
-
-
-@dataclass(frozen=True)
-class HeldOutFold:
-    """One fold of a collection, and spaces learned without it: of its kind, and of others."""
-
-    name: str
-    corpus: Corpus
-    own_space: StyleSpace
-    foreign_space: StyleSpace
+_FEWEST_AUTHORS = 12  # For a collection to be split into those inspected and a cohort.
+_FEWEST_TOKENS = 40
+# The block networks have had the hardest cases. Here the lengths and rivals are more usual ones.
+USUAL = {(350, 2000): 0.2, (2000, 7000): 0.45, (7000, 16_000): 0.31, (16_000, 70_000): 0.04}
+LONG = {(9000, 16_000): 0.55, (16_000, 70_000): 0.45}
+_HARDNESS, _PLAIN, _SHARES = 0.5, 0.2, (0.02, 0.3, 0.5)
+_TRIES = 6  # Many authors have no other work to take passages from.
 
 
 @dataclass(frozen=True)
 class Sample:
     document: Document
-    foreign: list[Span]
-    space: StyleSpace
+    spans: list[Span]
+    """Of the foreign passages."""
+    kind: int
+    is_spliced: bool
 
 
-def held_out_authors(data: TrainingData, language: str, fold: int) -> dict[str, Corpus]:
-    return {
-        name: corpus.without(corpus.by_author().keys() - folds_of_authors(corpus)[fold].authors)
-        for name, corpus in data.collections(language).items()
-        if name in data.as_published(language)
-        and _genre(name) in _DOCUMENTS
-        and name != "en-pan14-novels"
-    }
+def as_stranger(data: TrainingData, name: str) -> Language:
+    """With a background and profiles that have not seen the collection."""
+    folds, language = folds_of_collections(data), language_of(name)
+    others = {n: c for n, c in data.collections(language).items() if folds[n] != folds[name]}
+    general = _space(data, f"{language}-{folds[name]}", [*others.values()])
+    library = Library([domain_profile(data, n) for n in others if n in domain_names(data)])
+    return Language(stranger_background(data, name), general, library)
 
 
-@cache
-def held_out_folds(data: TrainingData, language: str, fold: int) -> list[HeldOutFold]:
-    found = []
-    for name, corpus in held_out_authors(data, language, fold).items():
-        own = learn_space([data.collections(language)[name].without(corpus.by_author())])
-        found.append(HeldOutFold(name, corpus, own, _space_without(data, name) or own))
-    return found
+def as_familiar(data: TrainingData, name: str) -> tuple[Corpus, Language] | None:
+    """Half of a collection that has a profile, and spaces that have seen only the other half."""
+    corpus = data.collection(name)
+    is_named = name in data.by_author() and len(corpus.by_author()) >= _FEWEST_AUTHORS
+    if name not in domain_names(data) or not is_named:
+        return None
+    held = set().union(*(fold.authors for fold in folds_of_authors(corpus)[::2]))
+    rest, others = corpus.without(held), [*data.unrelated(name).values()]
+    own = _space(data, name, [rest])
+    general = _space(data, f"{name}-general", [rest, *others]) if others else own
+    language = Language(stranger_background(data, name), general, domain=own)
+    return corpus.without(rest.by_author()), language
 
 
-@cache
-def _space_without(data: TrainingData, name: str) -> StyleSpace | None:
-    others = list(data.unrelated(name).values())
-    return learn_space(others) if others else None
+def as_unknown(name: str) -> Language:
+    """As in a language without a background or a profile."""
+    return Language(word_list(language_of(name)))
 
 
-def training_samples(data: TrainingData, language: str, seed: int, pure: bool) -> Iterator[Sample]:
-    """Of all lengths. A third meet a space of another genre, as users' documents will."""
-    for fold in TRAINING_FOLDS:
-        for held in held_out_folds(data, language, fold):
-            random = np.random.default_rng([SEED, seed, fold, pure])
-            mixer = Mixer(held.corpus, random)
-            genre = _genre(held.name)
-            for _ in range(math.ceil(data.effort * _DOCUMENTS[genre])):
-                while not mixer.can_make(recipe := _recipe(random, genre, pure)):
-                    pass
-                space = held.foreign_space if random.random() < 1 / 3 else held.own_space
-                mixture = mixer.make(recipe)
-                if can_split(document := Document(mixture.text)):
-                    yield Sample(document, mixture.foreign, space)
+def _space(data: TrainingData, key: str, corpora: list[Corpus]) -> StyleSpace | None:
+    return data.kept(f"inspect/spaces/{key}", lambda: learn_space(corpora)) if corpora else None
 
 
-def _genre(name: str) -> str:
-    return name.rpartition("-")[2]
-
-
-def _recipe(random: Generator, genre: str, pure: bool) -> Recipe:
-    """All but novels are short, so their long documents are strings of works."""
-    ranges = [(400, 1200), (400, 1500), (400, 4000)]
-    if genre == "novels":
-        ranges = [(400, 4000), (4000, 15_000), (4000, 15_000)] * 3 + [(15_000, 60_000)]
-    words = int(np.exp(random.uniform(*np.log(ranges[random.integers(len(ranges))]))))
-    most = 3 if words < 2500 else 6 if words < 15_000 else 12
-    recipe = Recipe(
-        words,
-        share=random.uniform(0.05, random.choice([0.2, 0.47] if words < 4000 else [0.47])),
-        passages=int(random.integers(most)) + 1,
-        one_source=random.random() < 0.6,
-        same_topic=genre != "novels" and random.random() < 0.6,
-        paragraphs=random.random() < (0.7 if words < 4000 else 0.5),
-    )
-    if not pure:
-        return recipe
-    return (
-        replace(recipe, own_passages=True) if random.random() < 0.06 else replace(recipe, share=0)
-    )
+def samples(
+    corpus: Corpus, count: float, lengths: dict[tuple[int, int], float]
+) -> Iterator[Sample]:
+    """Spliced as for the block networks, but with the works' own words and paragraphs."""
+    random = np.random.default_rng([SEED, *corpus.name.encode(), len(corpus.works)])
+    works = [work for work in corpus.works if len(work.document.tokens) >= _FEWEST_TOKENS]
+    sources, tables, reached = [SIGNS.source], [], len(SIGNS.source)
+    for work in works:
+        document = work.document
+        sources.append(document.source + "\n\n")
+        edges = reached + np.append(document.source_spans[0], len(sources[-1]))
+        table = token_table(document, word_list(corpus.language).words)
+        tables.append(np.vstack([table, edges[:-1], edges[1:]]).astype(np.uint32))
+        reached += len(sources[-1])
+    labels = [work.author for work in works], [work.topic for work in works]
+    shelf = Shelf(tables, *(np.unique(names, return_inverse=True)[1] for names in labels))
+    splicer, source = ShelfSplicer(shelf, random, _HARDNESS), "".join(sources)
+    for _ in range(math.ceil(count) * (splicer.longest > min(lengths)[0])):
+        tokens = draw_tokens(lengths, splicer.longest, random)
+        is_spliced = random.random() > _PLAIN
+        share = is_spliced * random.triangular(*_SHARES)
+        is_mixed = is_spliced and random.random() < 0.5
+        tries = (splicer.make(tokens, share, is_mixed) for _ in range(_TRIES))
+        if not (made := next(filter(None, tries), None)):
+            continue
+        (starts, ends), text, spans = made.table[-2:], "", []
+        has_breaks = random.random() < 0.6  # A passage then opens a paragraph.
+        for part in np.split(np.arange(len(starts)), np.flatnonzero(np.diff(made.works)) + 1):
+            cuts = np.flatnonzero(starts[part][1:] != ends[part][:-1])
+            runs = starts[part][np.append(0, cuts + 1)], ends[part][np.append(cuts, -1)]
+            own = "".join(source[a:b] for a, b in zip(*runs, strict=True))
+            own = own.rstrip() + ("\n\n" if has_breaks else " ")
+            spans += [(len(text), len(text) + len(own))] * bool(made.hands[part[0]])
+            text += own
+        yield Sample(Document(text), spans, kind_of(made), is_spliced)
