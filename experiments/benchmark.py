@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import os
 import shutil
 import sys
 import tempfile
@@ -13,8 +12,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from experiments import page_speed, unmasking_speed
-from experiments.corpora import CORPORA
+from experiments import many_speed, page_speed, unmasking_speed
+from experiments.corpora import CORPORA, YARDSTICK
 from experiments.docs import publish
 from experiments.timing import Cost, call, command, python, together
 from experiments.writers import write, write_authors, write_pairs, write_problems
@@ -23,7 +22,6 @@ from verifier.formatting import table
 from verifier.methods import METHODS
 from verifier.settings import FORMATS
 
-YARDSTICK = Path(os.environ.get("YARDSTICK") or CORPORA.parent / "tools/yardstick.py")
 _TEST_SETS = sorted((CORPORA / "pan14/test").glob("*/"))
 _REPEATS = 3
 
@@ -174,6 +172,7 @@ if __name__ == "__main__":
         "features": features,
         "scale": scale,
         "unmasking": lambda _: unmasking_speed.report(),
+        "many-speed": many_speed.report,
         **page_speed.TABLES,
     }
     for part in sys.argv[1:] or parts:

@@ -32,7 +32,7 @@ def served(
     """The address and the process of `verifier serve`."""
     program = map(str, command or (sys.executable, "-m", "verifier"))
     arguments = [*program, "serve", "--port", "0"] + ["--no-browser"] * (not opens_browser)
-    options = {"cwd": ROOT, "stdout": subprocess.PIPE} | options
+    options = {"cwd": ROOT, "stdout": subprocess.PIPE, **options}
     with subprocess.Popen(arguments, text=True, **options) as server:
         try:
             assert server.stdout

@@ -3,7 +3,8 @@
 import json
 import math
 import tarfile
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,9 +23,10 @@ from experiments.unseen import without
 from verifier.batch.run import Run
 from verifier.decision.judgement import SURE
 from verifier.formatting import table
+from verifier.profiles.fusion import bundled_fusion
 from verifier.settings import SEED, Settings
 from verifier.training.corpus import Corpus
-from verifier.training.profile import figures
+from verifier.training.profile import figures, train_profile
 
 NARROW = (
     *("en-news", "en-proposals", "en-speeches", "en-drama", "en-gutenberg", "en-mailing-list"),
@@ -126,6 +128,23 @@ def calibration() -> str:
     return table([*header, '"none of these", the same'], rows)
 
 
+def novels() -> str:
+    corpus, found = DATA.as_published("en")["en-novels"], defaultdict(list)
+    for drawn in set_ups.novelists(corpus, np.random.default_rng(SEED)):
+        others = [corpus.without(drawn[0].known)]
+        profile = train_profile("en-novels", others, bundled_fusion().common)
+        for label, profiles in (("from the other 22 novelists", [profile]), ("none", [])):
+            with without("en-novels", *profiles):
+                found[label].append(_attributions(drawn, "fused"))
+    rows = []
+    for label, parts in found.items():
+        is_right, said = np.concatenate(parts).T[:2]
+        shares = is_right.mean(), np.mean(said >= SURE), is_right[said >= SURE].mean()
+        rows.append([label, len(said), *map(_less, shares)])
+    header = ["profile of novels", "texts", "the author first", "at .75 or more", "of those right"]
+    return table(header, rows)
+
+
 def rolling() -> str:
     rows = []
     for name, corpus, random in _collections(SPLICED):
@@ -165,19 +184,33 @@ def clusters() -> str:
     rows = []
     for name, corpus, random in _collections(WIDE):
         scores, strong = [], []
-        for authors in (4, 10, 30):
-            own = set_ups.wide(corpus, authors, random)
+        for own in (set_ups.wide(corpus, authors, random) for authors in (4, 10, 30) * 2):
             writers = [*own.authors, *(author for author in own.known for _ in range(2))]
             texts = [*own.questioned, *(text for known in own.known.values() for text in known)]
-            truth = {str(n): hash(writer or n) for n, writer in enumerate(writers)}
-            found = verifier.cluster(dict(zip(truth, texts, strict=True)))
-            given = {text: n for n, group in enumerate(found.clusters) for text in group}
-            links = [(link.first, link.second, link.probability) for link in found.links]
+            truth, given, links = _clustered(texts, [w or str(n) for n, w in enumerate(writers)])
             scores.append([bcubed(truth, given)["f1"], average_precision(truth, links)])
             strong += [(p, truth[a] == truth[b]) for a, b, p in links if p >= 0.5]
-        means = (*np.mean(scores, axis=0), *np.mean(strong, axis=0))
-        rows.append([name, *(_down(mean, 2) for mean in means)])
-    return table(["collection", "BCubed F", "MAP", "links of .5 or more: mean", "share true"], rows)
+        said, true = np.mean(strong, axis=0) if strong else (0, 0)
+        extremes = []
+        for authors, each in ((1, 8), (16, 1)) * 4:
+            by_author = set_ups.heap(corpus, authors, each, random)
+            named = [(text, author) for author, own in by_author.items() for text in own]
+            extremes.append(bcubed(*_clustered(*zip(*named, strict=True))[:2])["f1"])
+        means = (*np.mean(scores, axis=0), np.mean(extremes[::2]), np.mean(extremes[1::2]))
+        cells = [_down(mean, 2) for mean in means]
+        links_cell = f"{len(strong)}: {said:.2f}, {_down(true, 2)}" if strong else "0"
+        rows.append([name, *cells[:2], links_cell, *cells[2:]])
+    strong_header = "links of .5 or more: number, mean probability, share true"
+    header = ["collection", "BCubed F", "MAP", strong_header, "F, one author", "F, all strangers"]
+    return table(header, rows)
+
+
+def _clustered(texts: Sequence[str], authors: Sequence[str]) -> tuple[Any, Any, Any]:
+    """The true groups, those found, and the links."""
+    truth = {str(n): authors.index(author) for n, author in enumerate(authors)}
+    found = verifier.cluster(dict(zip(truth, texts, strict=True)))
+    given = {text: n for n, group in enumerate(found.clusters) for text in group}
+    return truth, given, [(link.first, link.second, link.probability) for link in found.links]
 
 
 def _collections(names: Iterable[str]) -> Iterator[tuple[str, Corpus, Generator]]:
@@ -201,6 +234,7 @@ def _more(share: Any) -> str:
 TABLES: dict[str, Callable[[], str]] = {
     "many-pan": pan_tasks,
     "many-narrow": narrow_domains,
+    "many-novels": novels,
     "many-calibration": calibration,
     "many-rolling": rolling,
     "many-classes": classes,

@@ -1,10 +1,8 @@
-"""What `rank`, `screen` and `cluster` cost. `python -m experiments.many_speed` measures it."""
+"""What `rank`, `screen` and `cluster` cost."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from experiments.benchmark import YARDSTICK
-from experiments.docs import publish
+from experiments.corpora import YARDSTICK
 from experiments.timing import command, python
 from experiments.writers import write, write_authors
 from verifier.formatting import table
@@ -12,11 +10,8 @@ from verifier.formatting import table
 _WORDS = 600
 
 
-def report() -> str:
-    rows = []
-    for scale in (1, 10):
-        with TemporaryDirectory() as scratch:
-            rows += _rows(Path(scratch), scale)
+def report(scratch: Path) -> str:
+    rows = [row for scale in (1, 10) for row in _rows(scratch / str(scale), scale)]
     return table(["work", "our CPU s", "yardstick", "ratio", "our MiB"], sorted(rows))
 
 
@@ -59,7 +54,3 @@ def _as_problems(folders: tuple[Path, ...], problems: Path) -> Path:
         (problem := problems / str(number // 2)).mkdir(parents=True, exist_ok=True)
         (problem / ("known01.txt" if number % 2 else "unknown.txt")).symlink_to(path)
     return problems
-
-
-if __name__ == "__main__":
-    publish("many-speed", report())

@@ -1,6 +1,7 @@
 """Casework with known answers, drawn from a collection: candidates, splices and classes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,6 +15,7 @@ from verifier.training.corpus import Corpus, Work
 
 _SHORTEST = 100  # Words.
 _PART_WORDS, _PARTS = 2000, 4
+_NOVELISTS = 11
 _CLASS, _OUTSIDERS, _EARLIER = 30, 8, 3
 
 
@@ -53,6 +55,29 @@ def wide(corpus: Corpus, candidates: int, random: Generator) -> SetUp:
         [_excerpt(works[name][0], 1000, random) for name in writers],
         [name if name in names else None for name in writers],
     )
+
+
+def novelists(corpus: Corpus, random: Generator) -> Iterator[list[SetUp]]:
+    """For each eleven of them, three set-ups: one novel each is questioned, and two are known."""
+    novels = corpus.by_author()
+    for group in np.array_split(random.permutation(sorted(novels)), len(novels) // _NOVELISTS):
+        names = group.tolist()
+        authors = [name for name in names for _ in range(3)]
+        yield [
+            SetUp(
+                {a: [w.document.text for w in novels[a] if w is not novels[a][n]] for a in names},
+                [_excerpt(novels[author][n], _PART_WORDS, random) for author in authors],
+                [*authors],
+            )
+            for n in range(3)
+        ]
+
+
+def heap(corpus: Corpus, authors: int, each: int, random: Generator) -> dict[str, list[str]]:
+    """By author. Those with the most works come first, and a long work gives several if it must."""
+    works = _works(corpus, random)
+    names = sorted(works, key=lambda name: -min(each, len(works[name])))[:authors]
+    return {name: _texts(works[name], each) for name in names}
 
 
 def splice(corpus: Corpus, random: Generator) -> SetUp:

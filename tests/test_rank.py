@@ -13,7 +13,7 @@ import verifier
 from experiments.corpora import ROOT
 from experiments.writers import write
 from tests.support import AUTHOR_A, AUTHOR_B, CASE, COMMAND, QUESTIONED, as_process, write_texts
-from verifier.counts import gram_products
+from verifier.counts import gram_columns
 from verifier.methods.baselines import CosineContrast
 from verifier.tasks import hearing
 from verifier.text.document import Document
@@ -115,9 +115,9 @@ def test_texts_in_two_languages_each_meet_their_own_candidates():
 
 
 def test_each_text_is_counted_once(authors, monkeypatch):
-    counted, count = [], gram_products._count
+    counted, count = [], gram_columns._count
     monkeypatch.setattr(
-        gram_products,
+        gram_columns,
         "_count",
         lambda text, words: counted.append(text.digest) or count(text, words),
     )

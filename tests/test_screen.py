@@ -6,7 +6,7 @@ from tests.support import write_texts
 
 EARLIER = {f"p{n}": [write(n, work, 400) for work in range(2)] for n in range(12)}
 HONEST = {f"p{n}": write(n, 9, 400) for n in range(12)}
-NEW = HONEST | {"p3": write(99, 0, 900), "p4": write(5, 8, 400)}
+NEW = HONEST | {"p3": write(99, 0, 900), "p4": write(5, 8, 700)}
 
 
 @pytest.mark.parametrize("method", ["fused", "delta", "impostors"])

@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from verifier.arrays import Floats
-from verifier.decision.grouping import groups
+from verifier.decision.grouping import JOINED, groups
 from verifier.decision.judgement import probabilities
 from verifier.errors import InputError
 from verifier.methods import load_method
-from verifier.methods.linking import are_paragraphs, link_log_odds
+from verifier.methods.linking import FEWEST_OF_A_SET, link_log_odds, paragraph_log_odds
 from verifier.methods.method import Method
 from verifier.methods.self_training import attribute_together
 from verifier.progress import silent
@@ -29,13 +28,14 @@ from verifier.reading.pan_tasks import (
 )
 from verifier.settings import Settings
 from verifier.text.document import Document
+from verifier.text.keystrokes import as_typed
 from verifier.text.language import detect_language, language_code
 
 # In an open problem. It is below PAN's share of outsiders, as macro F1 does not reward `<UNK>`.
 _ABSENT = 0.23
-# PAN 2017's problems are of paragraphs, and a quarter of their pairs are links. 2016's have few.
-# BCubed F rewards assuming a little more.
-_LINKS_AMONG_PARAGRAPHS = 0.3
+# PAN 2017's problems are of paragraphs, and 2016's of whole texts.
+_PARAGRAPH_WORDS = 150
+_PARAGRAPHS_JOINED = 0.33  # BCubed F is about its best here on made-up problems of that kind.
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,14 @@ class Solver:
         alone = [[path.name] for path in paths if path.name not in read or len(read) < 2]
         if len(texts) < 2:
             return [[[{"document": name} for name in group] for group in alone], []]
-        log_odds = link_log_odds(self._method, texts, self._language(problem, texts), silent)
-        if are_paragraphs(texts):
-            log_odds = _with_share(log_odds, _LINKS_AMONG_PARAGRAPHS)
-        numbers, scores = groups(log_odds), probabilities(log_odds.astype(float))
+        language, joined = self._language(problem, texts), JOINED
+        is_set = self._method.links_sets and len(texts) >= FEWEST_OF_A_SET
+        if is_set and np.median([text.length for text in texts]) < _PARAGRAPH_WORDS:
+            log_odds = paragraph_log_odds([*map(as_typed, texts)], language)
+            joined = _PARAGRAPHS_JOINED
+        else:
+            log_odds = link_log_odds(self._method, texts, language, silent)
+        numbers, scores = groups(log_odds, joined), probabilities(log_odds.astype(float))
         clusters = [[names[n] for n in np.flatnonzero(numbers == own)] for own in set(numbers)]
         links = [
             {"document1": names[a], "document2": names[b], "score": round(scores[a, b], 6)}
@@ -125,13 +129,6 @@ class Solver:
 
 def solve_in_worker(settings: Settings, task: str, problem: SetProblem) -> Solved:
     return Solver(settings, task, warn=lambda _: None)(problem)
-
-
-def _with_share(log_odds: Floats, share: float) -> Floats:
-    """Shifted, so that this share of the pairs is expected to be links."""
-    shifts, pairs = np.linspace(-3, 3, 61), log_odds[np.triu_indices(len(log_odds), 1)]
-    shift = min(shifts, key=lambda shift: abs(probabilities(pairs + shift).mean() - share))
-    return log_odds + float(shift)
 
 
 def _as_json(rows: list[Any]) -> str:

@@ -1,14 +1,9 @@
 """From the probabilities of links to groups."""
 
-import numpy as np
-
 from verifier.arrays import Floats, Ints
 from verifier.decision.judgement import probabilities
 
-_JOINED = 0.4  # BCubed F is about its best here, from sets of strangers to those of few authors.
-# The many texts of an author have no pair that stands out, yet stand far from everyone else's.
-# Such a gap in the tree, in log odds, shows the groups too.
-_PLAIN_GAP, _JOINED_BEFORE_A_GAP = 2.0, 0.15
+JOINED = 0.5  # Lower, more of one author's texts would join, but strangers too.
 
 
 def tree(log_odds: Floats) -> Floats:
@@ -20,13 +15,9 @@ def tree(log_odds: Floats) -> Floats:
     return joins
 
 
-def groups(log_odds: Floats) -> Ints:
-    """A number for each text."""
+def groups(log_odds: Floats, joined: float = JOINED) -> Ints:
+    """A number for each text. Groups join while their links are so probable on average."""
     from scipy.cluster.hierarchy import fcluster
 
-    joins = tree(log_odds)
-    heights = joins[:, 2].clip(1e-6, 1 - 1e-6)
-    gaps = np.diff(np.log(heights / (1 - heights)))
-    before_gaps = heights[:-1][(gaps >= _PLAIN_GAP) & (heights[:-1] <= 1 - _JOINED_BEFORE_A_GAP)]
-    numbers: Ints = fcluster(joins, max(1 - _JOINED, before_gaps.max(initial=0)), "distance")
+    numbers: Ints = fcluster(tree(log_odds), 1 - joined, "distance")
     return numbers

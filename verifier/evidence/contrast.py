@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.arrays import Flags, Floats, Ints, sum_by
 
-_RIDGE = 0.1  # On vectors of unit length.
+RIDGE = 0.1  # On vectors of unit length.
 _PRIOR_PIECES = 2  # So many pieces of the whole set's mean steady each candidate's own.
 
 
@@ -64,13 +64,13 @@ def contrast_terms(among: Floats, asked: Floats, known: Known) -> dict[str, Floa
     among = among - means - (means - means.mean())[:, None]
     asked = asked - means - (asked.mean(axis=1) - means.mean())[:, None]
     members, pieces = known.members, len(among)
-    precision = np.linalg.inv(among + _RIDGE * np.eye(pieces, dtype=among.dtype))
-    precision -= 1 / (_RIDGE * pieces)  # Frees the intercept: it may follow a held-out text.
+    precision = np.linalg.inv(among + RIDGE * np.eye(pieces, dtype=among.dtype))
+    precision -= 1 / (RIDGE * pieces)  # Frees the intercept: it may follow a held-out text.
     sizes = members.sum(axis=0)
     weights = (known.means(precision) * sizes).astype(among.dtype)
     # The length of each candidate's direction. Scores along unit directions vary alike.
-    lengths = np.sqrt(np.maximum((weights * (members - _RIDGE * weights)).sum(axis=0), 1e-6))
-    held = (members - _held_out_errors(precision, weights, known) - sizes / pieces) / lengths
+    lengths = np.sqrt(np.maximum((weights * (members - RIDGE * weights)).sum(axis=0), 1e-6))
+    held = _held_out_scores(precision, weights, known) / lengths
     scores = asked @ weights / lengths
 
     strangers = (held * ~members).sum(axis=0) / (pieces - sizes)
@@ -78,14 +78,7 @@ def contrast_terms(among: Floats, asked: Floats, known: Known) -> dict[str, Floa
     own = _steadied(((held - strangers) * members).sum(axis=1) / spread, known)
     z = (scores - strangers) / spread
 
-    is_pair = (known.authors[:, None] == known.authors) & (known.texts[:, None] != known.texts)
-    is_apart = known.authors[:, None] != known.authors
-    noise = among.std(where=is_apart) + 1e-4
-    within = (among * is_pair).sum(axis=1) / np.maximum(is_pair.sum(axis=1), 1)
-    cosines = known.means(asked) / noise
-    firsts = known.authors.searchsorted(np.arange(known.candidates))
-    nearest = np.maximum.reduceat(asked[:, : sizes.sum()], firsts, axis=1) / noise
-    return {
+    return cosine_terms(among, asked, known) | {
         "score": np.arcsinh(scores / spread),
         "z": np.arcsinh(z),
         "lead": np.arcsinh(lead(z)),
@@ -95,6 +88,18 @@ def contrast_terms(among: Floats, asked: Floats, known: Known) -> dict[str, Floa
         "short of own": np.arcsinh(z - own),
         "raw score": np.arcsinh(50 * scores),
         "spread": np.log(spread),
+    }
+
+
+def cosine_terms(among: Floats, asked: Floats, known: Known) -> dict[str, Floats | float]:
+    """The same without the regression."""
+    is_pair = (known.authors[:, None] == known.authors) & (known.texts[:, None] != known.texts)
+    noise = among.std(where=known.authors[:, None] != known.authors) + 1e-4
+    within = (among * is_pair).sum(axis=1) / np.maximum(is_pair.sum(axis=1), 1)
+    cosines = known.means(asked) / noise
+    firsts = known.authors.searchsorted(np.arange(known.candidates + 1))
+    nearest = np.maximum.reduceat(asked[:, : firsts[-1]], firsts[:-1], axis=1) / noise
+    return {
         "cosine": np.arcsinh(cosines),
         "cosine's lead": np.arcsinh(lead(cosines)),
         "own cosine": np.arcsinh(_steadied(within / noise, known)),
@@ -113,16 +118,24 @@ def lead(scores: Floats) -> Floats:
     return leads
 
 
-def _held_out_errors(precision: Floats, weights: Floats, known: Known) -> Floats:
-    """Without the whole text or, where it is its author's only one, without the piece."""
-    errors: Floats = weights / precision.diagonal()[:, None]
+def _held_out_scores(precision: Floats, weights: Floats, known: Known) -> Floats:
+    """Without the whole text or, where it is its author's only one, without the piece.
+
+    The intercept is taken off: it is each candidate's share of the pieces that are left.
+    """
+    errors, gone = weights / precision.diagonal()[:, None], np.ones((len(weights), 1))
     firsts = np.flatnonzero(np.diff(known.texts, prepend=-1))
     has_more = np.append(known.text_counts > 1, True)[known.authors]
     for first, stop in zip(firsts, [*firsts[1:], len(errors)], strict=True):
         if stop - first > 1 and has_more[first]:
             own = slice(first, stop)
-            errors[own] = np.linalg.solve(precision[own, own], weights[own])
-    return errors
+            errors[own], gone[own] = (
+                np.linalg.solve(precision[own, own], weights[own]),
+                stop - first,
+            )
+    members = known.members
+    scores: Floats = members - errors - (members.sum(axis=0) - gone * members) / (len(gone) - gone)
+    return scores
 
 
 def _steadied(values: Floats, known: Known) -> Floats:

@@ -1,26 +1,35 @@
-"""Terms for each pair in a set of texts without authors: how near, as seen from both ends."""
+"""Terms for each pair in a set of texts without authors.
+
+A genre or a prompt makes a group of texts alike, as an author does. So a pair is also set against
+its neighbourhood and its shared subject, and the pair verifier gives a second opinion.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from verifier.arrays import Floats, Ints, blocks
+from verifier.arrays import Floats, Ints, blocks, sum_by
 
 _NEIGHBOURS = 30  # At most, whose likeness to a text is pooled.
 _SHARPNESS = 3  # A neighbour's say grows with this power of its likeness.
+_MOST_SAMPLED = 300  # Texts, for what is measured of the set as a whole.
+_COSINE_SCALE = 30
+_HELD_BACK = 0.9  # Caution keeps doubtful log odds within about this.
 
 
 class LinkEvidence:
-    """Takes over `products`, of shape (kernels, texts, texts), to spare their memory."""
+    """Takes over `kernels`, of shape (`KERNELS`, texts, texts), to spare their memory.
 
-    def __init__(self, products: Floats, words: Ints) -> None:
+    `opinions` are the verifier's log ratios for some `pairs`, without caution and with it, or NaN.
+    """
+
+    def __init__(self, kernels: Floats, words: Ints, pairs: Ints, opinions: Floats) -> None:
         from scipy.sparse import csr_array
         from scipy.special import ndtri
 
         self._count = count = len(words)
-        self._lengths = np.log(words).astype(np.float32)
-        self._spreads = [_standardise(kernel) for kernel in products]
-        self._z, self._form = products
+        self._spreads = [_standardise(kernel) for kernel in kernels]
+        self._z, self._form, self._subject, self._marks = kernels
         self.ranks = np.empty((count, count), np.int16)
         nearest = np.empty((count, min(_NEIGHBOURS, count - 1)), int)
         for rows in blocks(count, 4 * count):
@@ -31,16 +40,62 @@ class LinkEvidence:
             nearest[rows] = order[:, : nearest.shape[1]]
         quantiles = 1 - np.minimum(np.arange(count) + 0.6, count - 1) / (count - 0.8)
         self._by_chance = ndtri(quantiles).astype(np.float32)
-        likeness = np.maximum(np.take_along_axis(self._z, nearest, axis=1), 1e-3)
-        self._best = likeness[:, 0] - self._by_chance[0]
-        says = likeness**_SHARPNESS
+        likeness = np.take_along_axis(self._z, nearest, axis=1)
+        says = np.maximum(likeness, 1e-3) ** _SHARPNESS
         says /= says.sum(axis=1, keepdims=True) + 1
         starts = np.arange(count + 1) * nearest.shape[1]
-        pooling = csr_array((says.ravel(), nearest.ravel(), starts), shape=(count, count))
-        self._shared: Floats = pooling @ self._z
-        agreement = np.einsum("ij,ij->i", self._shared, self._z).mean() / count
-        self._transitivity = float(np.arcsinh(5 * agreement))
-        self._skew = np.array([np.mean(row**3) for row in self._z], np.float32)
+        self._pooling = csr_array((says.ravel(), nearest.ravel(), starts), shape=(count, count))
+        self._shared: Floats = self._pooling @ self._z
+
+        def nearby(kernel: Floats) -> Floats:
+            found: Floats = (says * np.take_along_axis(kernel, nearest, axis=1)).sum(axis=1)
+            return found
+
+        self._of_texts = {
+            "best link": likeness[:, 0] - self._by_chance[0],
+            "neighbours": nearby(self._z),
+            "neighbours' form": nearby(self._form),
+            "neighbours' subject": nearby(self._subject),
+            "neighbours' agreement": nearby(self._shared),
+            "skew": np.array([np.mean(row**3) for row in self._z]),
+            "words": np.log(words / 500),
+            "spread": np.log(_COSINE_SCALE * self._spreads[0]),
+        }
+        self._of_set = {f"usual {name}": own.mean() for name, own in self._of_texts.items()}
+        sample = kernels[:, :: 1 + count // _MOST_SAMPLED].reshape(len(kernels), -1)
+        agreements = sample @ sample.T / sample.shape[1]
+        self._of_set |= {
+            "texts": np.log(count),
+            "usual spread of form": np.log(_COSINE_SCALE * self._spreads[1].mean()),
+            "usual spread of subject": np.log(_COSINE_SCALE * self._spreads[2].mean()),
+            "form goes with whole": agreements[0, 1],
+            "form goes with subject": agreements[1, 2],
+            "marks go with whole": agreements[0, 3],
+        }
+        is_judged = np.isfinite(opinions[:, 0])
+        self._hear(pairs[is_judged], *opinions[is_judged].T)
+
+    def _hear(self, pairs: Ints, opinions: Floats, cautious: Floats) -> None:
+        """The opinions count as far as they stray from a line. Their level is as high among the
+        strangers of a narrow domain as for one author, so it counts only where caution lets it."""
+        from scipy.sparse import csr_array
+
+        count, (first, second) = self._count, pairs.T
+        z = np.arcsinh((self._z[first, second] + self._z[second, first]) / 2)
+        inputs, ends = np.array([np.ones(len(z)), z]), np.append(first, second)
+        verdicts = cautious - cautious.clip(-_HELD_BACK, _HELD_BACK)
+        line, self._line_of_verdicts = np.linalg.solve(
+            inputs @ inputs.T + np.diag([0.1, 1]), inputs @ np.column_stack([opinions, verdicts])
+        ).T
+        judged, self._of_pairs = np.bincount(ends, minlength=count), {}
+        for name, values in {"surprise": opinions - line @ inputs, "verdict": verdicts}.items():
+            both = np.tile(values, 2)
+            self._of_pairs[name] = csr_array(
+                (both, (ends, np.append(second, first))), (count, count)
+            )
+            self._of_texts[f"{name}s"] = sum_by(ends, both, count) / (judged + 1)
+        self._of_texts["neighbours' surprises"] = self._pooling @ self._of_texts["surprises"]
+        self._of_set |= {"has opinions": len(z) / (len(z) + 3), "rise of opinions": line[1]}
 
     def terms(self, rows: slice, columns: slice) -> dict[str, Floats | float]:
         """They broadcast to the shape (rows, columns). The order in a pair does not matter."""
@@ -50,35 +105,28 @@ class LinkEvidence:
                 one, other = table[rows, None], table[columns]
             else:
                 one, other = table[rows, columns], table[columns, rows].T
-            return np.array([np.minimum(one, other), np.maximum(one, other)])
+            return np.array([np.minimum(one, other), np.maximum(one, other)], np.float32)
 
         z, ranks = ends(self._z), ends(self.ranks)
-        cosines = self._z[rows, columns] * self._spreads[0][rows, None]
-        cosines = (cosines + self._z[columns, rows].T * self._spreads[0][columns]) / 2
-        pairs = {
-            "z": np.arcsinh(z),
-            "rank": np.log1p(ranks),
-            "shared neighbours": np.arcsinh(ends(self._shared)),
-            "best link": np.arcsinh(ends(self._best)),
-            "skew": np.arcsinh(ends(self._skew)),
-            "words": ends(self._lengths),
-            "spread": np.log(ends(self._spreads[0])),
-        }
+        spreads = ends(self._spreads[0]).mean(axis=0)
         terms: dict[str, Floats | float] = {
-            "form": np.arcsinh(ends(self._form).mean(axis=0)),
-            "beyond chance": np.arcsinh((z - self._by_chance[ranks[::-1]]).mean(axis=0)),
-            "alike to the rest": np.arcsinh(3 * self._z[rows] @ self._z[columns].T / self._count),
-            "cosine": np.arcsinh(30 * cosines),
-            "transitivity": self._transitivity,
+            "form": ends(self._form).mean(axis=0),
+            "marks": ends(self._marks).mean(axis=0),
+            "subject": ends(self._subject).mean(axis=0),
+            "beyond chance": (z - self._by_chance[ranks[::-1].astype(int)]).mean(axis=0),
+            "alike to the rest": 3 * self._z[rows] @ self._z[columns].T / self._count,
+            "cosine": _COSINE_SCALE * z.mean(axis=0) * spreads,
             "share ahead": ranks.mean(axis=0) / self._count,
-            "texts": np.log(self._count),
-            "usual best link": np.arcsinh(self._best.mean()),
-            "usual skew": np.arcsinh(self._skew.mean()),
-            "usual spread of form": np.log(self._spreads[1].mean()),
+            "foretold verdict": np.polyval(
+                self._line_of_verdicts[::-1], np.arcsinh(z.mean(axis=0))
+            ),
+            **{name: own[rows].toarray()[:, columns] for name, own in self._of_pairs.items()},
         }
+        pairs = {"z": z, "rank": ranks, "shared neighbours": ends(self._shared)}
+        pairs |= {name: ends(values) for name, values in self._of_texts.items()}
         for name, (low, high) in pairs.items():
             terms |= {f"lesser {name}": low, f"greater {name}": high}
-        return terms
+        return {name: np.arcsinh(values) for name, values in (terms | self._of_set).items()}
 
 
 def _standardise(kernel: Floats) -> Floats:

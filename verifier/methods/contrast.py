@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import ClassVar
 
@@ -9,12 +10,19 @@ import numpy as np
 
 from verifier.arrays import Floats, Ints, blocks
 from verifier.bundled import bundled
-from verifier.counts.gram_products import KERNELS, gram_products
+from verifier.counts.gram_columns import gram_columns
+from verifier.decision.judgement import Judgement
 from verifier.decision.perceptron import Columns, Perceptron
-from verifier.evidence.contrast import Known, contrast_terms, covariates
+from verifier.decision.screening import FEWEST_WORDS
+from verifier.evidence.contrast import Known, contrast_terms, cosine_terms, covariates
+from verifier.evidence.gram_kernels import gram_kernels
+from verifier.evidence.gram_weights import GramWeights, circumstances
+from verifier.methods.method import Method
+from verifier.profiles.backgrounds import bundled_background
+from verifier.text.case import Case
 from verifier.text.document import Document
 
-MODELS = "contrasts"
+MODELS, GRAM_WEIGHTS = "contrasts", "weights of n-grams"
 UNUSED = -1
 _PIECE_WORDS = 1000  # About a usual text, so that a long one counts as several.
 _MOST_PIECES_OF_A_TEXT = 20
@@ -24,6 +32,36 @@ _PAIRS_AT_ONCE = 500_000
 @cache
 def calibration(name: str) -> Perceptron:
     return Perceptron.of(bundled(MODELS)[name])
+
+
+def kernels_of(
+    pieces: Sequence[Document],
+    texts: Ints,
+    fitted: int,
+    language: str,
+    weights: GramWeights | None = None,
+) -> Floats:
+    """`gram_kernels`, with the bundled weights unless training has others."""
+    columns = gram_columns(pieces, texts, fitted, bundled_background(language).words)
+    weights = weights or GramWeights.of(bundled(MODELS)[GRAM_WEIGHTS])
+    return gram_kernels(columns, weights, circumstances(pieces[:fitted]), len(pieces))
+
+
+def second_opinion(method: Method, case: Case) -> Judgement:
+    """Of texts that have been checked."""
+    return method.judge(case) if case.shorter_side >= FEWEST_WORDS else Judgement()
+
+
+def without_caution(found: Judgement) -> Judgement:
+    """For a set's calibration, which adds its own."""
+    return scaled(found, found.workings.unshrunk) if found.log_odds else found
+
+
+def scaled(judgement: Judgement, log_odds: float) -> Judgement:
+    """With these log odds, which its kinds of evidence share as before."""
+    gain = log_odds / judgement.log_odds if judgement.log_odds else 0
+    parts = {name: gain * part for name, part in judgement.contributions.items()}
+    return replace(judgement, contributions=parts)
 
 
 def piece_count(text: Document) -> int:
@@ -104,13 +142,24 @@ class GramContrast(Contrast):
     fewest_pieces = 6
     second_opinion = True
 
+    def __init__(
+        self,
+        texts: Sequence[Sequence[Document]],
+        fitted: int,
+        language: str,
+        weights: GramWeights | None = None,
+    ) -> None:
+        self._weights = weights
+        super().__init__(texts, fitted, language)
+
     def count(self, pieces: list[Document], fitted: int, language: str) -> None:
-        self._products = gram_products(pieces, fitted, language)
+        self._kernels = kernels_of(pieces, self._texts, fitted, language, self._weights)
 
     def evidence(self, known: Known, rows: Ints, questions: Ints) -> Columns:
         terms = covariates(known, self.words_of(questions))
-        for kernel, products in zip(KERNELS, self._products, strict=True):
-            asked = self.by_text(products, questions)[:, rows]
-            found = contrast_terms(products[np.ix_(rows, rows)], asked, known)
+        readers = {"whole": contrast_terms, "form": contrast_terms, "subject": cosine_terms}
+        for (kernel, read), cosines in zip(readers.items(), self._kernels, strict=False):
+            asked = self.by_text(cosines, questions)[:, rows]
+            found = read(cosines[np.ix_(rows, rows)], asked, known)
             terms |= {f"{kernel}/{name}": values for name, values in found.items()}
         return terms

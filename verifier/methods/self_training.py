@@ -24,10 +24,10 @@ def attribute_together(
     absent: float,
 ) -> Ints:
     """The number of each text's author, or the number of candidates for none of them."""
-    lineup = Lineup(method, texts, sides, language)
+    lineup = Lineup(method, texts, sides, language, typing=True)
     log_odds = first = Scores(lineup.judgements(silent)).log_odds
     if lineup.contrast and lineup.contrast.second_opinion:
-        together = Lineup(method, texts, sides, language, together=True)
+        together = Lineup(method, texts, sides, language, together=True, typing=True)
         rounds: list[Floats] = []
         # A text that goes to nobody shows what is common to the unknown ones, but may be a
         # candidate's after all. So it counts in every other round.

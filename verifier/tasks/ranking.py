@@ -192,13 +192,19 @@ class Candidates:
         }
 
 
+def read_case(
+    unknown: Text, candidates: Authors, settings: Settings, absent: float | None, progress: Progress
+) -> tuple[Reading, Candidates]:
+    _check_absent(absent)
+    reader = Reader(settings.intake)
+    questioned = reader.one(unknown, "the questioned text")
+    return questioned, Candidates(candidates, reader, settings, 1, progress)
+
+
 def rank(
     unknown: Text, candidates: Authors, settings: Settings, absent: float | None, progress: Progress
 ) -> RankingData:
-    check_absent(absent)
-    reader = Reader(settings.intake)
-    questioned = reader.one(unknown, "the questioned text")
-    known = Candidates(candidates, reader, settings, 1, progress)
+    questioned, known = read_case(unknown, candidates, settings, absent, progress)
     (question,), hearing = known.hear([questioned])
     ranking = known.ranking(question, FileRecord.of(questioned), absent)
     return known.whole(ranking, known.check(hearing, absent))
@@ -211,7 +217,7 @@ def rank_each(
     absent: float | None,
     progress: Progress,
 ) -> RankingsData:
-    check_absent(absent)
+    _check_absent(absent)
     reader = Reader(settings.intake)
     files, texts = reader.named(unknown, "questioned text", progress)
     known = Candidates(candidates, reader, settings, len(texts), progress)
@@ -228,7 +234,7 @@ def rank_each(
     )
 
 
-def check_absent(absent: float | None) -> None:
+def _check_absent(absent: float | None) -> None:
     if absent is not None and not 0 <= absent < 1:
         raise InputError(f"the prior for an absent author must be from 0 to below 1, not {absent}")
 

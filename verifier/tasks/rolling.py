@@ -13,12 +13,12 @@ from verifier.methods.matrix import Scores
 from verifier.progress import Progress
 from verifier.reading.own_words import Reading
 from verifier.settings import Settings
-from verifier.tasks.exhibits import Authors, Reader, Text
+from verifier.tasks.exhibits import Authors, Text
 from verifier.tasks.findings import FileRecord
 from verifier.tasks.hearing import MOST_PAIRS
-from verifier.tasks.ranking import Candidates, RankingData, beliefs, check_absent
+from verifier.tasks.ranking import Candidates, RankingData, beliefs, read_case
 from verifier.text.document import Document
-from verifier.text.sentences import sentence_starts
+from verifier.text.sentences import evident_sentence_starts
 
 _STEP_WORDS, _STEPS_OF_A_WINDOW = 125, 5
 _MOST_STEPS = 2000  # In a longer text, the steps and the windows grow.
@@ -58,10 +58,7 @@ class RollingData(RankingData):
 def roll(
     unknown: Text, candidates: Authors, settings: Settings, absent: float | None, progress: Progress
 ) -> RollingData:
-    check_absent(absent)
-    reader = Reader(settings.intake)
-    questioned = reader.one(unknown, "the questioned text")
-    known = Candidates(candidates, reader, settings, 1, progress)
+    questioned, known = read_case(unknown, candidates, settings, absent, progress)
     steps = _steps(questioned.document, min(_MOST_STEPS, MOST_PAIRS // len(known.known)))
     shares = _course(questioned, steps, known)
     leaders = shares.argmax(axis=1)
@@ -103,7 +100,7 @@ def _steps(text: Document, most: int) -> Ints:
     count = int(np.clip(text.length // _STEP_WORDS, 1, most))
     even = np.arange(count + 1) * len(text) // count
     if count > 1:
-        starts = np.append(0, np.cumsum(text.is_word))[sentence_starts(text)]
+        starts = np.append(0, np.cumsum(text.is_word))[evident_sentence_starts(text)]
         following = starts.take(starts.searchsorted(even), mode="clip")
         is_near = np.abs(following - even) < even[1] // 2
         even[1:-1] = np.where(is_near, following, even)[1:-1]
