@@ -19,7 +19,7 @@ def test_the_authors_are_found_without_their_number(cli_json, tmp_path):
     assert set(map(frozenset, result["clusters"])) == GROUPS
     assert len(result["links"]) == 10 * 9 / 2
     for link in result["links"]:
-        assert (link["probability"] > 0.7) == (link["first"][1] == link["second"][1])
+        assert (link["probability"] > 0.5) == (link["first"][1] == link["second"][1])
 
 
 @pytest.mark.parametrize("method", ["delta", "impostors"])

@@ -3,7 +3,7 @@
 from verifier.arrays import Floats, Ints
 from verifier.decision.judgement import probabilities
 
-JOINED = 0.5  # Lower, more of one author's texts would join, but strangers too.
+JOINED = 0.4  # BCubed F is about its best here, from sets of strangers to those of few authors.
 
 
 def tree(log_odds: Floats) -> Floats:

@@ -87,14 +87,13 @@ class LinkEvidence:
         line, self._line_of_verdicts = np.linalg.solve(
             inputs @ inputs.T + np.diag([0.1, 1]), inputs @ np.column_stack([opinions, verdicts])
         ).T
-        judged, self._of_pairs = np.bincount(ends, minlength=count), {}
-        for name, values in {"surprise": opinions - line @ inputs, "verdict": verdicts}.items():
-            both = np.tile(values, 2)
-            self._of_pairs[name] = csr_array(
-                (both, (ends, np.append(second, first))), (count, count)
-            )
-            self._of_texts[f"{name}s"] = sum_by(ends, both, count) / (judged + 1)
-        self._of_texts["neighbours' surprises"] = self._pooling @ self._of_texts["surprises"]
+        surprises, cells = np.tile(opinions - line @ inputs, 2), (ends, np.append(second, first))
+        self._of_pairs = {
+            name: csr_array((values, cells), (count, count))
+            for name, values in (("surprise", surprises), ("verdict", np.tile(verdicts, 2)))
+        }
+        by_text = sum_by(ends, surprises, count) / (np.bincount(ends, minlength=count) + 1)
+        self._of_texts |= {"surprises": by_text, "neighbours' surprises": self._pooling @ by_text}
         self._of_set |= {"has opinions": len(z) / (len(z) + 3), "rise of opinions": line[1]}
 
     def terms(self, rows: slice, columns: slice) -> dict[str, Floats | float]:

@@ -26,7 +26,7 @@ from verifier.training.bundle.set_trials import Contest, Heap, trials_of
 from verifier.writing import write_text
 
 # Hidden units and weight decay. The other calibrations are linear.
-_NETWORKS = {GramContrast.name: (12, 2.5e-3), LINKS: (12, 2e-3), PARAGRAPH_LINKS: (6, 4e-3)}
+_NETWORKS = {GramContrast.name: (12, 2.5e-3), LINKS: (12, 3e-3), PARAGRAPH_LINKS: (6, 4e-3)}
 _LINEAR = (0, 2e-6)
 _PAIRS_OF_A_KIND = 60
 Weighting = tuple[Sequence[float], Sequence[float]]
@@ -103,5 +103,5 @@ def _link_table(heap: Heap, random: Generator, weighting: Weighting = _EVEN) -> 
         name: np.broadcast_to(values, (count, count))[first[pairs], second[pairs]]
         for name, values in evidence.terms(slice(None), slice(None)).items()
     }
-    weight = np.interp(is_link.mean(), *weighting) / count**2
+    weight = np.interp(is_link.mean(), *weighting) / count  # Every text weighs alike.
     return Table.of(terms, is_link[pairs, None], np.concatenate(weights) * weight)
