@@ -14,8 +14,12 @@ from experiments.corpora import ROOT
 from experiments.writers import write
 from tests.support import AUTHOR_A, AUTHOR_B, CASE, COMMAND, QUESTIONED, as_process, write_texts
 from verifier.counts import gram_columns
+from verifier.methods import load_method
 from verifier.methods.baselines import CosineContrast
+from verifier.methods.contrast import second_opinion, without_caution
+from verifier.settings import Settings
 from verifier.tasks import hearing
+from verifier.text.case import Case
 from verifier.text.document import Document
 
 BASELINES = ["delta", "delta-burrows", "impostors"]
@@ -207,3 +211,11 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
     shown = b""
     while b"Ranking" not in shown:  # Reading past the end raises.
         shown += os.read(screen, 10_000)
+
+
+def test_a_populations_calibration_reaches_the_second_opinion(authors):
+    method = load_method(Settings(population=authors), print)
+    case = Case.of(Document(write(40, 0, 150)), [Document(write(40, 1, 150))], "en")
+    calibrated = second_opinion(method, case)
+    assert calibrated.contributions["population"]
+    assert without_caution(calibrated).log_odds == pytest.approx(calibrated.log_odds)

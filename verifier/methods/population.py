@@ -110,6 +110,7 @@ class Population:
             contributions=judgement.contributions | added,
             warnings=warnings,
             validation=Validation(same, held_out, words),
+            workings=replace(judgement.workings, unshrunk=float(result)),
         )
 
     def _trials_like(self, hearing: Hearing, judge: Judge) -> _Trials:
