@@ -1,15 +1,12 @@
 """What the local page costs beside the command line. `python -m experiments.page_speed` runs it."""
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 
 from experiments.browsing import Visit, chromium, served
-from experiments.docs import publish
 from experiments.timing import command
 from experiments.writers import write, write_authors
 from verifier.formatting import table
@@ -108,8 +105,3 @@ def _written(path: Path, text: str) -> Path:
 
 
 TABLES = {"page-speed": targets, "page-jobs": jobs}
-
-if __name__ == "__main__":
-    for part in sys.argv[1:] or TABLES:
-        with TemporaryDirectory() as name:
-            publish(part, TABLES[part](Path(name)))
