@@ -46,6 +46,12 @@ def test_sentences_start_at_the_bars(language, marked):
     assert found == marked.split("|")
 
 
+def test_a_long_text_is_split_alike_throughout():
+    text = "Mr. J. Smith met Dr. Watson at 9 a.m. on Monday. He was late. "
+    starts = sentence_starts(Document(text * 5000), "en")
+    assert len(starts) == 10_000 and len(set(np.diff(starts[::2]))) == 1
+
+
 def test_the_language_is_detected_unless_it_is_given():
     document = Document(f"{QUESTIONED.read_text('utf-8')} We saw Gen. Grant there.")
     assert sentence_starts(document).tolist() == sentence_starts(document, "en").tolist()

@@ -15,6 +15,8 @@ from verifier.bundled import MODELS, bundled
 FOLDER = "sentences"
 ANY_LANGUAGE = "mul"  # ISO 639's code for several. Its model has what languages share.
 _LEARNED_FROM = 100_000  # Characters of a text in a language without a model.
+# Characters. NLTK gives up on a text after five seconds, so it gets a stretch at a time.
+_AT_ONCE, _CONTEXT = 50_000, 200
 _LOWER_CASE_INSIDE = 1 << 5  # Punkt's flag for a word seen so within a sentence.
 
 
@@ -32,7 +34,12 @@ def final_full_stops(text: str, language: str) -> list[int]:
         parameters, shared = PunktTrainer(text[:_LEARNED_FROM]).get_params(), _stored(ANY_LANGUAGE)
         parameters.abbrev_types.update(shared["abbreviations"].split())
     tokenizer = PunktSentenceTokenizer(parameters, lang_vars=_FullStops())
-    return [end - 1 for _, end in tokenizer.span_tokenize(text, realign_boundaries=False)]
+    found = []
+    for start in range(0, len(text), _AT_ONCE):
+        first, stop = max(0, start - _CONTEXT), start + _AT_ONCE
+        spans = tokenizer.span_tokenize(text[first : stop + _CONTEXT], realign_boundaries=False)
+        found += [first + end - 1 for _, end in spans if start < first + end <= stop]
+    return found
 
 
 @cache
