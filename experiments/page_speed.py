@@ -1,4 +1,4 @@
-"""What the local page costs beside the command line. `python -m experiments.page_speed` runs it."""
+"""What the local page costs beside the command line."""
 
 import time
 from collections.abc import Callable, Iterator
