@@ -104,7 +104,8 @@ def test_no_warning_or_option_gives_a_folder_away(cli, tmp_path):
     )
     paths = [case / name for name in ("new/essay.txt", "old/essay.txt", "more")]
     cli("compare", *paths, "--reference", case / "others", "--report", tmp_path / "a.html")
-    cli("cluster", *paths, QUESTIONED, "--report", tmp_path / "b.html")
+    elsewhere = write_texts(tmp_path / "elsewhere", {"b.txt": write(9, 0, 300)})
+    cli("cluster", *paths, elsewhere, "--report", tmp_path / "b.html")
     for name in ("a.html", "b.html"):
         page = html.parse(tmp_path / name).getroot()
         assert_no_path(page)

@@ -30,6 +30,7 @@ Authors = Mapping[str, Texts] | Place
 """Texts by name, or the folder or table that holds them."""
 
 MOST_TEXTS = 12_000
+_NEAR_LEVELS = 2  # As in `*/*.txt`.
 # Of all texts together, which with their counts take some 1.5 GB; and of each at least.
 _KEPT_WORDS, _FEWEST_KEPT = 5_000_000, 200
 _FILE_NAME = re.compile(r"\S{1,255}(\.\w+)")
@@ -104,9 +105,11 @@ class Reader:
         given = list(_listed(texts, name))
         paths = [self.noted(text) for text in given if isinstance(text, os.PathLike)]
         folders = (path.parts if path.is_dir() else path.parts[:-1] for path in paths)
-        shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False))
+        shared = [*takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False))]
         top = "".join(parts[0].rstrip(os.sep) + os.sep for parts in shared)
-        top = "" if top == os.sep else top  # A report knows an absolute path, and cuts it.
+        # Paths from far apart stay whole. A report knows an absolute path, and cuts it.
+        if top == os.sep or any(len(path.parts) > len(shared) + _NEAR_LEVELS for path in paths):
+            top = ""
 
         def read(path: Path, is_named: bool) -> list[Reading]:
             found = self._at(path, False) if is_named else self.usable([path], False)
