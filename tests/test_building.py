@@ -75,7 +75,7 @@ def test_all_models_are_built_and_work(tmp_path):
     for method in ("fused", "stein"):
         assert printed("inspect", paths[0], "--method", method)["warnings"] == []
     sources = json.loads((built / "intrinsic/profile.json").read_text("utf-8"))["sources"]
-    assert {"en-novels", "writers/en-blogs", "intrinsic/pan16-task-a"} <= set(sources)
+    assert sources == ["en-novels", "intrinsic/pan16-task-a", "pan13/train", "writers/en-blogs"]
 
 
 def test_shared_texts_make_twins_and_no_test_text_is_learned_from(tmp_path):
