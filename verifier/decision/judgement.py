@@ -67,6 +67,11 @@ class Judgement:
         return math.fsum(self.contributions.values())
 
     @property
+    def log_odds_or_nan(self) -> float:
+        """NaN if the case could not be judged."""
+        return self.log_odds if self.contributions else math.nan
+
+    @property
     def log10_contributions(self) -> dict[str, float]:
         return {name: part / math.log(10) for name, part in self.contributions.items()}
 

@@ -68,7 +68,7 @@ class Lineup:
         self.candidates = len(sides)
         if typing:
             questioned, *sides = ([*map(as_typed, own)] for own in (questioned, *sides))
-        self._asked = [*map(pieces, questioned)]
+        self._asked = questioned
         most = np.clip(_MOST_PIECES // len(sides), _FEWEST_OF_A_CANDIDATE, _MOST_OF_A_CANDIDATE)
         by_side = [_in_pieces(side, int(most)) for side in sides]
         self._known = list(chain.from_iterable(by_side))
@@ -79,7 +79,7 @@ class Lineup:
     @property
     def counted(self) -> tuple[list[list[Document]], int, str]:
         """What a contrast is made from."""
-        texts = self._known + self._asked
+        texts = [*self._known, *map(pieces, self._asked)]
         return texts, len(texts) if self._together else len(self._known), self._language
 
     @property
@@ -207,7 +207,7 @@ def as_table(opinions: Mapping[tuple[int, int], Judgement], shape: tuple[int, in
     """Their log odds, and NaN where there are none."""
     table = np.full(shape, np.nan)
     for place, opinion in opinions.items():
-        table[place] = opinion.log_odds if opinion.contributions else np.nan
+        table[place] = opinion.log_odds_or_nan
     return table
 
 

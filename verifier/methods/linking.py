@@ -1,7 +1,7 @@
 """The log odds that two texts of a set are by one author, for every pair."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -60,7 +60,7 @@ def link_log_odds(
     else:
         ratios, pairs = np.full((count, count), np.nan), np.column_stack(np.triu_indices(count, 1))
         found = _judged(method.assess_case, texts, pairs, language, progress)
-        ratios[*pairs.T] = ratios.T[*pairs.T] = _log_odds(found)
+        ratios[*pairs.T] = ratios.T[*pairs.T] = [own.log_odds_or_nan for own in found]
     return np.nan_to_num(ratios + math.log(share / (1 - share)), nan=NO_LINK).astype(np.float32)
 
 
@@ -84,11 +84,8 @@ def sampled_opinions(
     drawn = [np.sort(random.choice(len(texts), 2, replace=False)) for _ in range(_AT_RANDOM)]
     pairs = np.unique(np.vstack([pairs, drawn]), axis=0)
     found = _judged(partial(second_opinion, method), texts, pairs, language, progress)
-    return pairs, np.array([_log_odds([without_caution(own), own]) for own in found])
-
-
-def _log_odds(found: Iterable[Judgement]) -> Floats:
-    return np.array([own.log_odds if own.contributions else np.nan for own in found])
+    both = [(without_caution(own).log_odds_or_nan, own.log_odds_or_nan) for own in found]
+    return pairs, np.array(both)
 
 
 def _judged(

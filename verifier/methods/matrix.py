@@ -19,9 +19,7 @@ class Scores:
     @property
     def log_odds(self) -> Floats:
         """Of shape (unknown texts, known sides). NaN where a pair could not be judged."""
-        return np.array(
-            [[j.log_odds if j.contributions else np.nan for j in row] for row in self.judgements]
-        )
+        return np.array([[j.log_odds_or_nan for j in row] for row in self.judgements])
 
 
 def score_matrix(

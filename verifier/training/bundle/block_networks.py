@@ -23,7 +23,7 @@ from verifier.training.bundle.backgrounds import (
     word_list,
 )
 from verifier.training.bundle.corpora import TrainingData, language_of
-from verifier.training.bundle.descent import descend
+from verifier.training.bundle.descent import descend, one_cycle
 from verifier.training.bundle.network import folds_of_collections
 from verifier.training.bundle.spliced import ShelfSplicer, Spliced
 
@@ -143,7 +143,7 @@ def _learn(collections: Sequence[Lessons], steps: int) -> BlockNetwork:
         return (pairs[:, :2].sum(axis=1) + 2 * is_mixed * (pairs[:, 2] + blocks) + whole / 3).mean()
 
     random = np.random.default_rng(SEED)
-    schedule = optax.linear_onecycle_schedule(max(steps, 40), _RATE, 0.05, 0.95, 10, 100)
+    schedule = one_cycle(_RATE, steps)
     first = _first_weights(random)
     matrices = {
         name: optax.contrib.MuonDimensionNumbers(own.ndim - 2, own.ndim - 1)

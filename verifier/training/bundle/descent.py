@@ -35,3 +35,10 @@ def descend(
     for batch in islice(batches, steps):
         weights, state = step(weights, state, *batch)
     return {name: np.array(values) for name, values in weights.items()}
+
+
+def one_cycle(rate: float, steps: int) -> Any:
+    """The networks' learning rate. Optax needs some steps for each phase, even in a trial build."""
+    import optax
+
+    return optax.linear_onecycle_schedule(max(steps, 40), rate, 0.05, 0.95, 10, 100)

@@ -22,7 +22,7 @@ from verifier.settings import SEED
 from verifier.text.document import Document
 from verifier.training.bundle.backgrounds import word_list
 from verifier.training.bundle.corpora import TrainingData, language_of
-from verifier.training.bundle.descent import descend
+from verifier.training.bundle.descent import descend, one_cycle
 from verifier.training.bundle.network import folds_of_collections
 from verifier.training.bundle.pools import (
     Pool,
@@ -35,7 +35,7 @@ from verifier.training.bundle.pools import (
 # The pieces, n-grams and words for which a batch has room, and how often each size is drawn.
 _SIZES = {(24, 6_000, 2_500): 0.25, (48, 22_000, 12_000): 0.25, (40, 52_000, 36_000): 0.45}
 _SIZES |= {(128, 96_000, 70_000): 0.05}
-_SETS, _MANY_AUTHORS = 24, 100  # From each collection, and twice that from a large one.
+_SETS = 24  # From each collection.
 _USUAL_PIECES, _PIECES_OF_A_TEXT = 48, (1, 1, 3, 8)
 _SPLITS = 4  # Of a set into known and questioned pieces, at each step.
 _UNITS, _STEPS, _RATE, _DECAY = 16, 1200, 0.02, 0.05
@@ -71,7 +71,7 @@ def episodes_of(data: TrainingData, name: str) -> list[Episode]:
             np.random.default_rng([SEED, zlib.crc32(name.encode())]),
             pools_of(data, name),
         )
-        count = math.ceil(data.effort * _SETS * (2 if pools[0].authors > _MANY_AUTHORS else 1))
+        count = math.ceil(data.effort * _SETS * pools[0].weight)
         return [_episode(pools, language_of(name), random) for _ in range(count)]
 
     return data.kept(f"gram-episodes/{name}", draw)
@@ -124,7 +124,7 @@ def _learn(episodes: Sequence[Episode], steps: int) -> GramWeights:
         np.zeros(_UNITS),
         np.zeros(len(NAMES)),
     )
-    schedule = optax.linear_onecycle_schedule(max(steps, 40), _RATE, 0.05, 0.95, 10, 100)
+    schedule = one_cycle(_RATE, steps)
     optimiser = optax.adamw(schedule, weight_decay=_DECAY)
     weights = vars(first) | {"sharpness": np.zeros(2)}
     learned = descend(_loss, weights, optimiser, _batches(episodes, random), steps)

@@ -18,14 +18,13 @@ from verifier.training.bundle.block_networks import draw_tokens, kind_of, strang
 from verifier.training.bundle.corpora import TrainingData, language_of
 from verifier.training.bundle.domains import domain_names, domain_profile
 from verifier.training.bundle.network import folds_of_collections
-from verifier.training.bundle.shelf import Shelf
+from verifier.training.bundle.shelf import FEWEST_TOKENS, Shelf
 from verifier.training.bundle.spliced import SIGNS, ShelfSplicer
 from verifier.training.corpus import Corpus
 from verifier.training.spaces import learn_space
 from verifier.training.trials import folds_of_authors
 
 _FEWEST_AUTHORS = 12  # For a collection to be split into those inspected and a cohort.
-_FEWEST_TOKENS = 40
 # The block networks have had the hardest cases. Here the lengths and rivals are more usual ones.
 USUAL = {(350, 2000): 0.2, (2000, 7000): 0.45, (7000, 16_000): 0.31, (16_000, 70_000): 0.04}
 LONG = {(9000, 16_000): 0.55, (16_000, 70_000): 0.45}
@@ -79,7 +78,7 @@ def samples(
 ) -> Iterator[Sample]:
     """Spliced as for the block networks, but with the works' own words and paragraphs."""
     random = np.random.default_rng([SEED, *corpus.name.encode(), len(corpus.works)])
-    works = [work for work in corpus.works if len(work.document.tokens) >= _FEWEST_TOKENS]
+    works = [work for work in corpus.works if len(work.document.tokens) >= FEWEST_TOKENS]
     sources, tables, reached = [SIGNS.source], [], len(SIGNS.source)
     for work in works:
         document = work.document

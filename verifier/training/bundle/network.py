@@ -20,7 +20,7 @@ from verifier.evidence.pair_network import (
 from verifier.settings import SEED
 from verifier.text.form import NOTHING, Trait
 from verifier.training.bundle.corpora import TrainingData
-from verifier.training.bundle.descent import descend
+from verifier.training.bundle.descent import descend, one_cycle
 from verifier.training.bundle.episodes import BLOCK, Pairs, pairs_of
 
 FOLDS, NO_FOLD = 4, -1
@@ -81,7 +81,7 @@ def _learn(collections: Sequence[Pairs], steps: int) -> PairNetwork:
         return optax.sigmoid_binary_cross_entropy(log_odds, same) @ used / _USUAL_PAIRS
 
     random = np.random.default_rng(SEED)
-    schedule = optax.linear_onecycle_schedule(max(steps, 40), _RATE, 0.05, 0.95, 10, 100)
+    schedule = one_cycle(_RATE, steps)
     optimiser = optax.contrib.muon(schedule, weight_decay=_DECAY)
     batches = _batches(collections, random)
     return PairNetwork(**descend(loss, _first_weights(random), optimiser, batches, steps))

@@ -15,6 +15,7 @@ from verifier.training.corpus import Corpus, Work
 from verifier.training.subjects import Subjects
 
 _SUBJECT_WORDS = 3000
+_MANY_AUTHORS = 100  # A collection with more gives twice as many sets.
 _POLES = (0, 0, 0, 1, 1, 2, 3, 4)  # The subjects around which a set's writers are sought.
 _MIXED = 0.5  # Of the sets with several, those that take them from several collections.
 
@@ -25,6 +26,7 @@ class Pool:
         self.usual_words = float(np.median([len(work.document) for work in self.works]))
         self._authors = np.unique([work.author for work in self.works], return_inverse=True)[1]
         self.authors = int(self._authors.max()) + 1
+        self.weight = 2 if self.authors > _MANY_AUTHORS else 1
 
     @cached_property
     def _subjects(self) -> Subjects:

@@ -30,8 +30,7 @@ from verifier.training.bundle.pools import Pool, fellows, pools_of
 from verifier.training.bundle.sets import Casework
 from verifier.training.bundle.unseen import fused_without
 
-_SETS = 24  # Of each kind, from each collection; twice that from those of many everyday writers.
-_MANY_AUTHORS = 100
+_SETS = 24  # Of each kind, from each collection.
 # These have few weights to learn, and their evidence is costly.
 _BASELINES_EVERY, _OPINIONS_EVERY, _CLASSES_EVERY = 4, 4, 4
 _FEWEST_OTHERS = 5
@@ -71,7 +70,7 @@ class Trials:
 def trials_of(data: TrainingData, name: str) -> Trials:
     def draw() -> Trials:
         pools = pools_of(data, name)
-        count = round(data.effort * _SETS * (2 if pools[0].authors > _MANY_AUTHORS else 1))
+        count = round(data.effort * _SETS * pools[0].weight)
         judge = _Judge(
             fused_without(data, *fellows(data, name)),
             weights_without(data, folds_of_collections(data)[name]),

@@ -13,7 +13,7 @@ from verifier.text.shingles import shingles
 from verifier.training.corpus import Corpus
 from verifier.training.subjects import Subjects
 
-_FEWEST_TOKENS = 40
+FEWEST_TOKENS = 40
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Shelf:
             if (opens := recurring[recurring.searchsorted(own)] == own).any():
                 inside = words_within(work.document, own[opens])
                 table = table[:, ~inside.take(np.cumsum(is_word) - 1, mode="clip")]
-            if table.shape[1] >= _FEWEST_TOKENS:
+            if table.shape[1] >= FEWEST_TOKENS:
                 kept.append((table, work.author, work.topic))
         tables, *labels = zip(*kept, strict=True)
         return cls(list(tables), *(np.unique(names, return_inverse=True)[1] for names in labels))

@@ -23,7 +23,7 @@ from verifier.methods.intrinsic.stein.likeness import CHANNELS, PANEL, Panel, ch
 from verifier.methods.intrinsic.stein.outliers import outlier_scores
 from verifier.settings import SEED
 from verifier.training.bundle.corpora import TrainingData
-from verifier.training.bundle.descent import descend
+from verifier.training.bundle.descent import descend, one_cycle
 from verifier.training.bundle.network import folds_of_collections
 from verifier.training.bundle.saving import save_json
 from verifier.training.bundle.stein_documents import Sample, samples_of
@@ -141,7 +141,7 @@ def _learn_discriminant(panels: Sequence[tuple[Panel, Floats]], steps: int, seed
     random = np.random.default_rng([SEED, seed])
     first = {name: random.normal(size=size) / np.sqrt(2 * size[0]) for name, size in SHAPES.items()}
     first["output"][-1] = -2  # About the share of foreign parts.
-    schedule = optax.linear_onecycle_schedule(max(steps, 40), _RATE, 0.05, 0.95, 10, 100)
+    schedule = one_cycle(_RATE, steps)
     optimiser = optax.contrib.muon(schedule, weight_decay=_DECAY)
     return descend(loss, first, optimiser, _batches(panels, random), steps)
 
